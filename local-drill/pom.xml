@@ -11,6 +11,25 @@
   <artifactId>replan-local-drill</artifactId>
   <description>Runs a real Apache Drill in a child JVM.</description>
 
+  <properties>
+    <mima.version>2.4.36</mima.version>
+  </properties>
+
   <dependencies>
+    <!-- Maven's resolver, set up from the user's settings.xml. -->
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima</groupId>
+      <artifactId>context</artifactId>
+      <version>${mima.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima.runtime</groupId>
+      <artifactId>standalone-static</artifactId>
+      <version>${mima.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 </project>
