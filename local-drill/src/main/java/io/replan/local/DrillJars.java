@@ -9,7 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.maven.settings.building.SettingsBuildingException;
+import org.apache.maven.settings.building.SettingsProblem;
+import org.eclipse.aether.DefaultRepositorySystemSession;
 import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.RepositorySystemSession;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
@@ -17,6 +22,7 @@ import org.eclipse.aether.resolution.ArtifactDescriptorRequest;
 import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.util.artifact.JavaScopes;
 import org.eclipse.aether.util.filter.DependencyFilterUtils;
+import org.eclipse.aether.util.repository.SimpleArtifactDescriptorPolicy;
 
 /** Gets Drill's class path through Maven's resolver, and remembers it in the local repository. */
 final class DrillJars {
@@ -50,13 +56,43 @@ final class DrillJars {
       downloads.finish();
       remember(cache, jars.stream().map(jar -> repository.relativize(jar).toString()).toList());
       return jars;
-    } catch (RepositoryException | IOException e) {
+    } catch (RepositoryException
+        | SettingsBuildingException
+        | IOException
+        | IllegalStateException e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof SettingsBuildingException invalid) {
+          // The parser's message quotes the file, which may hold passwords.
+          throw new LocalDrillException(
+              invalid.getProblems().stream()
+                  .map(SettingsProblem::getLocation)
+                  .collect(Collectors.joining("; ", "Maven's settings are not valid: ", "")));
+        }
+      }
       throw new LocalDrillException(
-          "Cannot get Drill " + version + " through Maven: " + e.getMessage(), e);
+          "Cannot get Drill " + version + " through Maven: " + explain(e), e);
     }
   }
 
-  private static List<Path> fetch(Context context, String version) throws RepositoryException {
+  /** The resolver says what failed in the outer exception and why in the inner ones. */
+  private static String explain(Throwable failure) {
+    StringBuilder text = new StringBuilder();
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      String message = cause instanceof IOException ? cause.toString() : cause.getMessage();
+      if (message != null && text.indexOf(message) < 0) {
+        text.append(text.isEmpty() ? "" : ": ").append(message);
+      }
+    }
+    return text.toString();
+  }
+
+  private static List<Path> fetch(Context context, String version)
+      throws RepositoryException, SettingsBuildingException {
+    // A POM that cannot be read must fail, or a class path with gaps would be remembered.
+    RepositorySystemSession session =
+        new DefaultRepositorySystemSession(context.repositorySystemSession())
+            .setOffline(MavenSettings.offline(context))
+            .setArtifactDescriptorPolicy(new SimpleArtifactDescriptorPolicy(false, false));
     // Drill starts only with the library versions that its root POM manages.
     ArtifactDescriptorRequest root =
         new ArtifactDescriptorRequest(
@@ -64,10 +100,7 @@ final class DrillJars {
             context.remoteRepositories(),
             null);
     List<Dependency> managed =
-        context
-            .repositorySystem()
-            .readArtifactDescriptor(context.repositorySystemSession(), root)
-            .getManagedDependencies();
+        context.repositorySystem().readArtifactDescriptor(session, root).getManagedDependencies();
     Dependency engine =
         new Dependency(
             new DefaultArtifact("org.apache.drill.exec", "drill-java-exec", "jar", version),
@@ -78,7 +111,7 @@ final class DrillJars {
             DependencyFilterUtils.classpathFilter(JavaScopes.RUNTIME));
     return context
         .repositorySystem()
-        .resolveDependencies(context.repositorySystemSession(), request)
+        .resolveDependencies(session, request)
         .getArtifactResults()
         .stream()
         .map(result -> result.getArtifact().getFile().toPath())

@@ -113,7 +113,11 @@ public final class LocalDrill implements AutoCloseable {
           name.matches("[\\w-]+"),
           "The workspace name '" + name + "' must be letters, digits, '_' and '-'");
       require(Files.isDirectory(dir), "Workspace " + name + ": " + dir + " is not a directory");
-      workspaces.put(name.toLowerCase(Locale.ROOT), dir.toAbsolutePath().normalize());
+      Path location = dir.toAbsolutePath().normalize();
+      require(
+          location.toString().chars().noneMatch(c -> "*?[{".indexOf(c) >= 0),
+          "Workspace " + name + ": Drill would read *, ?, [ or { in " + location + " as a pattern");
+      workspaces.put(name.toLowerCase(Locale.ROOT), location);
       return this;
     }
 
