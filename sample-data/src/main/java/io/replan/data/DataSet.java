@@ -10,11 +10,13 @@ import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Puts a set of tables into a directory, all at once or not at all. */
 final class DataSet {
   private static final String LABEL_FILE = ".data-set";
+  private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
   private final String label;
   private final List<SourceTable> tables;
@@ -31,6 +33,9 @@ final class DataSet {
   void write(Path dir) {
     try {
       Path target = Files.exists(dir) ? dir.toRealPath() : dir.toAbsolutePath().normalize();
+      if (GLOB.matcher(target.toString()).find()) {
+        throw refusal(target, "Drill would read a path with *, ?, [ or { as a pattern");
+      }
       if (isIn(target)) {
         // The views hold absolute paths, which a move or a copy of the directory makes stale.
         writeViews(target, target);
