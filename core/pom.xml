@@ -21,5 +21,10 @@
       <artifactId>calcite-core</artifactId>
       <version>1.42.0</version>
     </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,5 @@
+/** The immutable operator tree and its expressions. */
+@NullMarked
+package io.replan.model;
+
+import org.jspecify.annotations.NullMarked;
