@@ -1,5 +1,7 @@
 package io.replan;
 
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class RowBuffer implements AutoCloseable {
   private static final int MAX_ROWS = 10_000;
   private static final long MAX_BYTES = 8 << 20;
+
+  /** Cancels the query of a result that is dropped without being closed. */
+  private static final Cleaner ABANDONED = Cleaner.create();
 
   private final List<Field> fields;
   private final List<@Nullable Object[]> head;
@@ -52,6 +57,9 @@ final class RowBuffer implements AutoCloseable {
       }
     }
     rest = streams ? source : null;
+    if (streams) {
+      ABANDONED.register(this, source::close);
+    }
   }
 
   private static long weight(@Nullable Object value) {
@@ -125,6 +133,8 @@ final class RowBuffer implements AutoCloseable {
       failure = e;
       close();
       throw e;
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 

@@ -38,8 +38,9 @@ final class Pairing implements AutoCloseable {
 
   private static int compare(Value a, Value b, int number) {
     int result = a.exact().compareTo(b.exact());
-    for (int i = number; result == 0 && i < a.numbers().length; i++) {
-      result = Double.compare(a.numbers()[i], b.numbers()[i]);
+    int count = a.numbers().length;
+    for (int i = number; result == 0 && i < number + count; i++) {
+      result = Double.compare(a.numbers()[i % count], b.numbers()[i % count]);
     }
     return result;
   }

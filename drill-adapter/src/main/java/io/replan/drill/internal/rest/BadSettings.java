@@ -1,58 +1,44 @@
 package io.replan.drill.internal.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Works out which setting Drill refused, since it says only "Query submission failed". */
+/**
+ * Finds the setting that Drill refused. It says only "Query submission failed", so each is tried
+ * alone on a query that reads nothing.
+ */
 final class BadSettings {
   private BadSettings() {}
 
   static String name(Server server, Submission submission) {
-    Map<String, String> options = new TreeMap<>(submission.options());
-    Map<String, JsonNode> known = options.isEmpty() ? Map.of() : server.options();
-    for (var option : options.entrySet()) {
-      Optional<String> fault = fault(option.getKey(), option.getValue(), known);
-      if (fault.isPresent() && !known.isEmpty()) {
-        return fault.get();
+    String schema = submission.schema();
+    if (schema != null && server.refuses(trial(Map.of(), schema))) {
+      return "Drill has no schema \"" + schema + "\". SHOW SCHEMAS lists them.";
+    }
+    for (var option : new TreeMap<>(submission.options()).entrySet()) {
+      if (server.refuses(trial(Map.ofEntries(option), null))) {
+        return fault(option.getKey(), option.getValue(), server.options().get(option.getKey()));
       }
     }
-    var suspects = new ArrayList<String>();
-    if (submission.schema() != null) {
-      suspects.add("it has no schema \"" + submission.schema() + "\"");
-    }
-    if (!options.isEmpty()) {
-      suspects.add("a value is not allowed for one of the options " + options.keySet());
-    }
-    return "Drill refused the query: "
-        + (suspects.isEmpty()
-            ? "it gives the cause only in its log"
-            : String.join(", or ", suspects))
-        + ".";
+    return "Drill refused to start the query, and gives the cause only in its log.";
   }
 
-  private static Optional<String> fault(String name, String value, Map<String, JsonNode> known) {
-    JsonNode option = known.get(name);
+  private static Submission trial(Map<String, String> options, @Nullable String schema) {
+    return new Submission(
+        Submission.Kind.SQL, "VALUES (1)", options, schema, null, false, UnaryOperator.identity());
+  }
+
+  private static String fault(String name, String value, @Nullable JsonNode option) {
     if (option == null) {
-      return Optional.of("Drill has no option \"" + name + "\". The table sys.options lists them.");
+      return "Drill has no option \"" + name + "\". The table sys.options lists them.";
     }
     if (!option.path("accessibleScopes").asText().matches("ALL|.*SESSION.*")) {
-      return Optional.of("The option \"" + name + "\" cannot be set for one query.");
+      return "The option \"" + name + "\" cannot be set for one query.";
     }
-    String kind = option.path("kind").asText();
-    try {
-      if (kind.equals("LONG")) {
-        Long.parseLong(value);
-      } else if (kind.equals("DOUBLE")) {
-        Double.parseDouble(value);
-      }
-      return Optional.empty();
-    } catch (NumberFormatException e) {
-      return Optional.of(
-          "The option \"%s\" takes a %s, not \"%s\"."
-              .formatted(name, kind.equals("LONG") ? "whole number" : "number", value));
-    }
+    return "Drill does not allow the value \"%s\" for the %s option \"%s\"."
+        .formatted(value, option.path("kind").asText(), name);
   }
 }

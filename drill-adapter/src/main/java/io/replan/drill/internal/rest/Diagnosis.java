@@ -52,8 +52,16 @@ final class Diagnosis {
       throw failure(
           "Drill cuts results at " + limit + " rows (its option exec.query.max_rows).", id, rows);
     }
-    if (rows && id != null && !isExplain(response.fields()) && screenSchemas(id) > 1) {
-      throw failure(schemaChange("the rows that Drill sent after it cannot be trusted"), id, true);
+    if (rows && id != null && submission.savesProfile() && !isExplain(response.fields())) {
+      Server server = context.server();
+      if (SchemaGuard.garbled(server.profile(id), server.version(call -> {}))) {
+        throw failure(
+            "Drill announced a new schema part-way, after which its REST server sends wrong values."
+                + " Files that differ in schema do this: query them apart. So do maps from several"
+                + " files or from CONVERT_FROM: sort them with ORDER BY, or select their members.",
+            id,
+            true);
+      }
     }
   }
 
@@ -61,28 +69,10 @@ final class Diagnosis {
     return fields.stream().map(Field::name).toList().equals(List.of("text", "json"));
   }
 
-  /**
-   * How many schemas reached the top operator. After the first, Drill's REST server reads stale
-   * memory and still reports success; only the profile shows it.
-   */
-  private int screenSchemas(String id) {
-    if (!submission.savesProfile()) {
-      return 0;
-    }
-    for (JsonNode fragment : context.server().profile(id).path("fragmentProfile")) {
-      for (JsonNode operator : fragment.at("/minorFragmentProfile/0/operatorProfile")) {
-        if (operator.path("operatorTypeName").asText().equals("SCREEN")) {
-          return operator.at("/inputProfile/0/schemas").asInt();
-        }
-      }
-    }
-    return 0;
-  }
-
   static String schemaChange(String detail) {
-    return "The result's columns or types changed part-way, as when files differ in schema: "
+    return "The result's schema changed part-way: "
         + detail
-        + ". Select named columns with casts, or query the files apart.";
+        + ". Select only what all files agree on, or query them apart.";
   }
 
   private QueryFailedException failed(JsonNode facts, @Nullable String id, boolean rows) {
@@ -98,11 +88,12 @@ final class Diagnosis {
     }
     if (error.isEmpty()) {
       return failure(
-          submission.keepProfile()
-              ? "Drill gives the cause only in the query's profile, which is not available. See"
-                  + " Drill's log."
-              : "Drill gives the cause only in the query's profile, which was not kept because the"
-                  + " plan holds secrets. Drill.allowSecretsInProfiles() gets it.",
+          "Drill gives the cause only in the query's profile, which "
+              + (submission.keepProfile()
+                  ? "is not available. See Drill's log."
+                  : "was not kept because the plan holds secrets. Drill.allowSecretsInProfiles()"
+                      + " gets it.")
+              + (body.guarded() ? " Files that differ in schema are one such cause." : ""),
           id,
           rows);
     }

@@ -12,6 +12,13 @@ record ErrorText(String full) {
       Pattern.compile(
           "\\s*(\\.\\.\\. ?\\d+ more|at \\S+\\(.*\\).*|[\\w.$<>/]+\\(\\):-?\\d+|\\.{3,}.*"
               + "|Fragment:? \\d+:\\d+|Please, refer to logs.*|\\[Error Id: .*|)");
+
+  /** Copies of the query, which may be long, or cut in the middle of a secret, and token lists. */
+  private static final Pattern ECHO =
+      Pattern.compile(
+          "(?s)(?<=\\[)Source: .*?; (?=line: \\d)|(SQL Query: |Was expecting).*?"
+              + "(?=\\[Error Id: |\\n\\s*at \\S+\\(|\\n[^\\n]*\\(\\):\\d|\\z)");
+
   private static final Pattern EXCEPTION_CLASS =
       Pattern.compile("^(Caused [Bb]y:? )?\\(?(?:[a-z][\\w]*\\.)+([A-Z][\\w$]*)\\)?:? ?");
 
@@ -36,16 +43,18 @@ record ErrorText(String full) {
   /** The lines that say something, each once. */
   String summary() {
     var summary = new StringBuilder();
-    for (String line : full.lines().filter(l -> !NOISE.matcher(l).matches()).limit(200).toList()) {
+    String text = ECHO.matcher(full).replaceAll("");
+    for (String line : text.lines().filter(l -> !NOISE.matcher(l).matches()).limit(200).toList()) {
       var named = EXCEPTION_CLASS.matcher(line.strip());
       boolean isException = named.find();
       String said = isException ? line.strip().substring(named.end()) : line.strip();
       String news = said.isEmpty() && isException ? named.group(2) : said;
       if (summary.indexOf(news) < 0) {
-        summary.append(isException && !said.isEmpty() ? named.group(2) + ": " : "");
+        boolean telling = isException && !said.isEmpty() && !named.group(2).equals("Exception");
+        summary.append(telling ? named.group(2) + ": " : "");
         summary.append(news).append('\n');
       }
     }
-    return summary.toString().strip();
+    return summary.toString().replace("Drill Remote Exception\n", "").strip();
   }
 }

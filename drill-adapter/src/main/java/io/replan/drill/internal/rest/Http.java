@@ -9,6 +9,7 @@ import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import okhttp3.Authenticator;
@@ -16,6 +17,7 @@ import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.CookieJar;
 import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -47,10 +49,17 @@ final class Http implements AutoCloseable {
             .readTimeout(Duration.ZERO)
             .writeTimeout(Duration.ZERO)
             .callTimeout(Duration.ZERO)
+            .addNetworkInterceptor(Http::sendAtOnce)
             // Drill's server drops a connection that is idle for 30 s; ours must go first.
             .connectionPool(new ConnectionPool(8, 20, TimeUnit.SECONDS))
             .build();
     errands = queries.newBuilder().readTimeout(answerTime).writeTimeout(answerTime).build();
+  }
+
+  /** Nagle's algorithm would hold back the end of a large plan, and add 40 ms to its time. */
+  private static Response sendAtOnce(Interceptor.Chain chain) throws IOException {
+    Objects.requireNonNull(chain.connection()).socket().setTcpNoDelay(true);
+    return chain.proceed(chain.request());
   }
 
   private static HttpUrl parse(String url) {

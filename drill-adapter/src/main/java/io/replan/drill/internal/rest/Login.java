@@ -1,6 +1,7 @@
 package io.replan.drill.internal.rest;
 
 import io.replan.ReplanException;
+import java.nio.charset.StandardCharsets;
 
 /** A user name and password, and the way to present them. */
 public final class Login {
@@ -23,6 +24,11 @@ public final class Login {
   public static Login basic(String user, String password) {
     if (user.contains(":")) {
       throw new ReplanException("Basic login cannot carry a user name with a colon.");
+    }
+    if (!StandardCharsets.ISO_8859_1.newEncoder().canEncode(user + password)) {
+      throw new ReplanException(
+          "Drill reads a basic login as Latin-1, which lacks a character of this user or password."
+              + " Use login().");
     }
     return new Login(false, user, password);
   }

@@ -86,7 +86,7 @@ final class Query implements Rows.Source {
         }
         throw refusal;
       }
-      reader = new ResponseReader(watch.observe(answer.body().byteStream(), taken));
+      reader = new ResponseReader(watch.observe(answer.body().byteStream(), taken), body.guarded());
       try {
         reader.readHeader();
       } finally {
@@ -94,6 +94,9 @@ final class Query implements Rows.Source {
       }
     } catch (IOException | RuntimeException e) {
       throw abort(e);
+    } catch (Error e) {
+      stop("The client failed.");
+      throw e;
     }
   }
 
@@ -207,6 +210,9 @@ final class Query implements Rows.Source {
       }
       ended = true;
       stopReason = reason;
+      if (slot != null) {
+        slot.ending();
+      }
       Objects.requireNonNull(ticks).cancel(false);
       return true;
     }
@@ -260,6 +266,7 @@ final class Query implements Rows.Source {
       if (!body.sent()) {
         cancelCall();
       }
+      // Asked again, since the request may have left just before the call was cancelled.
       if (body.sent()) {
         new Cancellation(context.server(), body.tag(), this::queryId).run(this::cancelCall);
       }

@@ -1,7 +1,9 @@
 package io.replan.drill.internal.rest;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import okhttp3.MediaType;
@@ -16,12 +18,28 @@ final class QueryBody extends RequestBody {
   private static final MediaType JSON = MediaType.get("application/json");
   private static final Pattern LINE = Pattern.compile("(?<=[Ll]ine:? )\\d{1,9}(?=, column)");
 
-  private final Submission submission;
+  private final byte[] content;
+  private final boolean guarded;
   private final String tag = "/* replan " + UUID.randomUUID() + " */";
   private volatile boolean sent;
 
   QueryBody(Submission submission) {
-    this.submission = submission;
+    Optional<String> guardedPlan =
+        submission.kind() == Submission.Kind.PHYSICAL && !submission.savesProfile()
+            ? SchemaGuard.guard(submission.query())
+            : Optional.empty();
+    guarded = guardedPlan.isPresent();
+    ObjectNode request = Http.JSON.createObjectNode();
+    request.put("queryType", submission.kind().name());
+    request.put("query", tag + "\n" + guardedPlan.orElse(submission.query()));
+    submission.sentOptions().forEach(request.putObject("options")::put);
+    request.put("defaultSchema", submission.schema());
+    content = request.toString().getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** Whether the result has the extra column of {@link SchemaGuard}. */
+  boolean guarded() {
+    return guarded;
   }
 
   String tag() {
@@ -44,6 +62,11 @@ final class QueryBody extends RequestBody {
     return JSON;
   }
 
+  @Override
+  public long contentLength() {
+    return content.length;
+  }
+
   /** Keeps OkHttp from sending the query again, whatever the answer. */
   @Override
   public boolean isOneShot() {
@@ -53,15 +76,6 @@ final class QueryBody extends RequestBody {
   @Override
   public void writeTo(BufferedSink sink) throws IOException {
     sent = true;
-    try (JsonGenerator json = Http.JSON.createGenerator(sink.outputStream())) {
-      json.writeStartObject();
-      json.writeStringField("queryType", submission.kind().name());
-      json.writeStringField("query", tag + "\n" + submission.query());
-      json.writePOJOField("options", submission.sentOptions());
-      if (submission.schema() != null) {
-        json.writeStringField("defaultSchema", submission.schema());
-      }
-      json.writeEndObject();
-    }
+    sink.write(content);
   }
 }

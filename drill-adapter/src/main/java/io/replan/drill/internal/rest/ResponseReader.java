@@ -25,6 +25,7 @@ final class ResponseReader {
   }
 
   private final JsonParser json;
+  private final boolean guarded;
   private final ObjectNode facts = Http.JSON.createObjectNode();
   private final List<Field> fields = new ArrayList<>();
   private SerializedString[] names = {};
@@ -32,7 +33,9 @@ final class ResponseReader {
   private boolean inRows;
   private long rowCount;
 
-  ResponseReader(InputStream body) throws IOException {
+  /** With {@code guarded}, the last column is that of {@link SchemaGuard} and is dropped. */
+  ResponseReader(InputStream body, boolean guarded) throws IOException {
+    this.guarded = guarded;
     json = Http.JSON.createParser(body);
   }
 
@@ -43,7 +46,7 @@ final class ResponseReader {
     JsonNode columns = facts.path("columns");
     JsonNode metadata = facts.path("metadata");
     expect(columns.size() == metadata.size() && (!inRows || metadata.isArray()));
-    for (int i = 0; i < columns.size(); i++) {
+    for (int i = 0; i < columns.size() - (guarded ? 1 : 0); i++) {
       fields.add(new Field(columns.path(i).asText(), metadata.path(i).asText()));
     }
     names =
@@ -88,6 +91,9 @@ final class ResponseReader {
       } catch (ValueType.Mismatch e) {
         throw changed("has a value of another type in the column " + fields.get(i));
       }
+    }
+    if (guarded) {
+      expect(SchemaGuard.COLUMN.equals(json.nextFieldName()) && json.nextToken().isNumeric());
     }
     if (json.nextToken() != JsonToken.END_OBJECT) {
       throw changed("has the new column " + json.currentName());

@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.Call;
+import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -152,6 +153,14 @@ final class Server {
                 thread.contains(queryId + ":frag:0:0") && thread.contains("waitForSendComplete"));
   }
 
+  /** Whether Drill turns a query away before starting it. Runs it, so it must be a trivial one. */
+  boolean refuses(Submission trial) {
+    return ask(
+        new Settings(trial.sentOptions(), trial.schema()),
+        http.request("query.json").post(new QueryBody(trial)),
+        response -> !response.body().string().contains("queryState"));
+  }
+
   private interface Reading<T> {
     T from(Response response) throws IOException;
   }
@@ -161,9 +170,14 @@ final class Server {
   }
 
   private <T> T get(Reading<T> reading, String... path) {
+    return ask(Settings.NONE, http.request(path), reading);
+  }
+
+  /** Asks again under a new login if an old one has expired. */
+  private <T> T ask(Settings settings, Request.Builder request, Reading<T> reading) {
     while (true) {
-      Session session = sessions.borrow(Settings.NONE, call -> {});
-      try (Response response = http.errand(sessions.sign(http.request(path), session)).execute()) {
+      Session session = sessions.borrow(settings, call -> {});
+      try (Response response = http.errand(sessions.sign(request, session)).execute()) {
         if (!Http.wantsLogin(response)) {
           T answer = reading.from(response);
           sessions.giveBack(session);

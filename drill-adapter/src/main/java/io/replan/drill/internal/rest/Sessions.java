@@ -107,7 +107,7 @@ final class Sessions {
     if (login != null && !login.isForm()) {
       request.header(
           "Authorization",
-          Credentials.basic(login.user(), login.password(), StandardCharsets.UTF_8));
+          Credentials.basic(login.user(), login.password(), StandardCharsets.ISO_8859_1));
     }
     return request;
   }

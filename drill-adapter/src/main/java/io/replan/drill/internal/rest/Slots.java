@@ -49,10 +49,18 @@ final class Slots {
   }
 
   private void refuseDeadlock(Thread self) {
-    boolean own = taken.stream().anyMatch(slot -> slot.reader == self);
+    List<Slot> open = taken.stream().filter(slot -> !slot.ending).toList();
+    boolean own = open.size() == COUNT && open.stream().anyMatch(slot -> slot.reader == self);
     boolean blocked =
-        taken.stream().allMatch(slot -> slot.idleFor(OWN_IDLE) && waiting.contains(slot.reader));
-    if (own && blocked || taken.stream().allMatch(slot -> slot.idleFor(ANY_IDLE))) {
+        open.stream().allMatch(slot -> slot.idleFor(OWN_IDLE) && waiting.contains(slot.reader));
+    boolean abandoned = taken.stream().allMatch(slot -> slot.idleFor(ANY_IDLE));
+    if (abandoned && taken.stream().allMatch(slot -> slot.ending)) {
+      throw new ReplanException(
+          COUNT
+              + " cancelled queries hang on this Drill, and another could freeze its web server."
+              + " Restart Drill.");
+    }
+    if (abandoned || own && blocked) {
       throw new ReplanException(
           COUNT
               + " large results from this Drill are open and not being read, and another query"
@@ -64,6 +72,7 @@ final class Slots {
   final class Slot {
     private volatile Thread reader = Thread.currentThread();
     private volatile boolean busy = true;
+    private volatile boolean ending;
     private volatile long idleSince;
 
     /** The calling thread is waiting on Drill, so the slot will come free by itself. */
@@ -76,6 +85,12 @@ final class Slots {
     void idle() {
       idleSince = System.nanoTime();
       busy = false;
+    }
+
+    /** The query is over for the user, and Drill has yet to let go of it. */
+    void ending() {
+      idle();
+      ending = true;
     }
 
     private boolean idleFor(Duration time) {
