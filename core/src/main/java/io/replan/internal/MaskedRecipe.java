@@ -1,0 +1,41 @@
+package io.replan.internal;
+
+import io.replan.Recipe;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** Writes a recipe for reports, where a secret in an option or in a piece of SQL must not show. */
+public final class MaskedRecipe {
+  private MaskedRecipe() {}
+
+  /** The recipe on one line. */
+  public static String line(Recipe recipe) {
+    StringJoiner text = new StringJoiner(", ").setEmptyValue("the original");
+    Recipe masked = of(recipe);
+    masked.rewrites().forEach(rewrite -> text.add(rewrite.toString()));
+    masked.options().forEach((name, value) -> text.add(name + " = " + value));
+    return text.toString();
+  }
+
+  /** A copy with every secret masked. */
+  public static Recipe of(Recipe recipe) {
+    Map<String, String> options = new TreeMap<>(recipe.options());
+    // A switch such as planner.enable_hash_single_key only sounds like a secret.
+    options.replaceAll(
+        (name, value) ->
+            Secrets.isSecretName(name) && !value.matches("(?i)true|false")
+                ? Secrets.MASK
+                : Secrets.mask(value, List.of()));
+    Recipe masked = new Recipe(List.of(), options);
+    for (var rewrite : recipe.rewrites()) {
+      Step step = (Step) rewrite;
+      Map<String, String> arguments = new TreeMap<>(step.arguments());
+      arguments.replaceAll((name, value) -> Secrets.mask(value, List.of()));
+      masked =
+          masked.then(arguments.equals(step.arguments()) ? step : new Step(step.kind(), arguments));
+    }
+    return masked;
+  }
+}
