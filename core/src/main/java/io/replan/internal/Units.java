@@ -3,7 +3,7 @@ package io.replan.internal;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Writes times and sizes for people to read. */
+/** Writes times, sizes and constants for people to read. */
 public final class Units {
   private Units() {}
 
@@ -16,6 +16,10 @@ public final class Units {
 
   public static double seconds(Duration time) {
     return time.getSeconds() + time.getNano() / 1e9;
+  }
+
+  public static String words(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
   public static String bytes(long bytes) {

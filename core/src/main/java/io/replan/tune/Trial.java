@@ -59,8 +59,9 @@ public record Trial(
     return new Trial(number, recipe, phase, other, time, queryId, why);
   }
 
-  static String words(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  /** The detail if it cannot quote data, which makes it fit for a report; else empty. */
+  public String reason() {
+    return status == Status.REFUSED || status == Status.DUPLICATE ? detail : "";
   }
 
   /** One line, fit to show progress. */
@@ -70,8 +71,8 @@ public record Trial(
         Locale.ROOT,
         "%3d  %-12s  %-11s  %8s  %s%s",
         number,
-        words(phase),
-        words(status),
+        Units.words(phase),
+        Units.words(status),
         time.isZero() ? "" : Units.time(time),
         MaskedRecipe.line(recipe),
         detail.isEmpty() ? "" : "  (" + detail.lines().findFirst().orElse("") + ")");

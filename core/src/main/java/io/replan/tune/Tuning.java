@@ -81,11 +81,11 @@ public record Tuning(
     ArrayNode list = json.putArray("trials");
     for (Trial trial : trials) {
       ObjectNode entry = list.addObject().put("number", trial.number());
-      entry.put("phase", Trial.words(trial.phase())).put("status", Trial.words(trial.status()));
+      entry.put("phase", Units.words(trial.phase())).put("status", Units.words(trial.status()));
       entry.put("seconds", seconds(trial.time()));
       trial.queryId().ifPresent(id -> entry.put("queryId", id));
-      if (trial.status() == Trial.Status.REFUSED || trial.status() == Trial.Status.DUPLICATE) {
-        entry.put("reason", trial.detail());
+      if (!trial.reason().isEmpty()) {
+        entry.put("reason", trial.reason());
       }
       entry.set("recipe", json(trial.recipe()));
     }
