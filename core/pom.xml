@@ -45,5 +45,12 @@
       <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Calcite's rule classes carry these annotations, and javac warns if it cannot read them. -->
+    <dependency>
+      <groupId>org.immutables</groupId>
+      <artifactId>value-annotations</artifactId>
+      <version>2.10.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

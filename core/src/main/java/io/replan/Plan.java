@@ -3,6 +3,7 @@ package io.replan;
 import io.replan.internal.Deep;
 import io.replan.internal.Lineage;
 import io.replan.internal.Tables;
+import io.replan.internal.calcite.Bridge;
 import io.replan.model.Column;
 import io.replan.model.Op;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
 
 /** An immutable query plan. It prints as a tree. */
 public interface Plan {
@@ -71,6 +73,11 @@ public interface Plan {
                 .sources(column).stream()
                     .map(Object::toString)
                     .collect(Collectors.toCollection(TreeSet::new)));
+  }
+
+  /** The plan in Calcite's algebra, with every type as ANY. */
+  default RelNode toRel() {
+    return Deep.call(root(), () -> Bridge.toRel(root()));
   }
 
   /** What changes from this plan to another, operator by operator. */

@@ -1,9 +1,14 @@
 package io.replan;
 
 import io.replan.internal.CustomRewrite;
+import io.replan.internal.PlanText;
 import io.replan.internal.Step.Kind;
+import io.replan.internal.calcite.Bridge;
 import io.replan.model.Op;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepProgram;
 
 /**
  * The catalogue of rewrites. Tables are named as the printed plan names them. A rewrite that takes
@@ -210,6 +215,21 @@ public final class Rewrites {
   /** PDW: copies a table or subquery into a temp table that is hashed on a column. */
   public static Rewrite stage(String table, Staging distribution, String column) {
     return Kind.STAGE.of(table, distribution, column);
+  }
+
+  /**
+   * Applies Calcite rules, stock or your own, until none matches. Calcite sees every type as ANY
+   * and most functions as opaque. The result is unverified until it is compared.
+   */
+  public static Rewrite calcite(RelOptRule... rules) {
+    List<RelOptRule> all = List.of(rules);
+    return new CustomRewrite(
+        "calcite(" + PlanText.list(all) + ")", root -> Bridge.applyRules(root, all));
+  }
+
+  /** The same with a program of your own, such as one that limits the matches. */
+  public static Rewrite calcite(HepProgram program) {
+    return new CustomRewrite("calcite(program)", root -> Bridge.apply(root, op -> true, program));
   }
 
   /**

@@ -142,18 +142,24 @@ public final class Ops {
    * @param copies receives the copy of each column
    */
   public static Op copy(Op subtree, Set<String> taken, Map<Column, Column> copies) {
+    return withNewColumns(subtree, copies)
+        .transform(
+            op -> {
+              if (!(op instanceof Op.Scan scan)) {
+                return op;
+              }
+              String stem = scan.name().replaceFirst("@\\d+$", "");
+              int number = 2;
+              while (!taken.add(stem + "@" + number)) {
+                number++;
+              }
+              return scan.withName(stem + "@" + number);
+            });
+  }
+
+  /** A subtree with columns of its own; {@code copies} receives the new one for each old. */
+  public static Op withNewColumns(Op subtree, Map<Column, Column> copies) {
     return subtree.transform(
-        op -> {
-          Op renamed = rename(op, c -> copies.computeIfAbsent(c, old -> new Column(old.name())));
-          if (!(renamed instanceof Op.Scan scan)) {
-            return renamed;
-          }
-          String stem = scan.name().replaceFirst("@\\d+$", "");
-          int number = 2;
-          while (!taken.add(stem + "@" + number)) {
-            number++;
-          }
-          return scan.withName(stem + "@" + number);
-        });
+        op -> rename(op, c -> copies.computeIfAbsent(c, old -> new Column(old.name()))));
   }
 }

@@ -51,8 +51,13 @@ public final class Secrets {
 
   /** The secrets that a value holds. */
   public static Set<String> in(JsonNode value) {
+    return in("", value);
+  }
+
+  /** The secrets that a field holds. */
+  public static Set<String> in(String name, JsonNode value) {
     Set<String> found = new HashSet<>();
-    walk("", value, false, found::add);
+    walk(name, value, false, found::add);
     return found;
   }
 

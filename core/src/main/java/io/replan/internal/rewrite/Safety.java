@@ -71,7 +71,7 @@ public final class Safety {
       return false;
     }
     List<Expr> args = call.args();
-    if (call.isCall("like") || call.isCall("ilike")) {
+    if (call.isCall("like") || call.isCall("ilike") || call.isCall("regexp_matches")) {
       return args.size() != 2 || !(args.get(1) instanceof Expr.Literal);
     } else if (ARITHMETIC.matcher(call.name()).matches()) {
       return !args.stream().allMatch(types::isNumber) && !args.stream().allMatch(this::isTemporal);

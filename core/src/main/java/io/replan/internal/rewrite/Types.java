@@ -119,8 +119,6 @@ public final class Types {
             exprs.stream()
                 .map(e -> e + " is " + of(e).replace(UNKNOWN, "of unknown type"))
                 .toList());
-    return probe == Probe.NONE
-        ? "the keys' types are known only to a server, and the plan was loaded without one"
-        : "the keys may not compare exactly (" + types + ")";
+    return "the keys may not compare exactly (" + types + ")";
   }
 }

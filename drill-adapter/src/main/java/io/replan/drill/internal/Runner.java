@@ -1,0 +1,137 @@
+package io.replan.drill.internal;
+
+import io.replan.Recipe;
+import io.replan.RefusedException;
+import io.replan.Row;
+import io.replan.Rows;
+import io.replan.drill.internal.json.Loaded;
+import io.replan.drill.internal.json.Numbering;
+import io.replan.drill.internal.json.PlanReader;
+import io.replan.drill.internal.json.Scans;
+import io.replan.drill.internal.json.TextPlan;
+import io.replan.drill.internal.source.Feed;
+import io.replan.internal.Ops;
+import io.replan.internal.PlanText;
+import io.replan.internal.rewrite.Probe;
+import io.replan.model.Column;
+import io.replan.model.Op;
+import java.util.List;
+import java.util.Map;
+
+/** Gets a plan ready for today's data, checks it and submits it. */
+public final class Runner {
+  private Runner() {}
+
+  public static State explain(Session session, Statement statement) {
+    Row row = session.explain("INCLUDING ALL ATTRIBUTES", statement);
+    Loaded loaded =
+        PlanReader.read(
+            String.valueOf(row.get("json")), new TextPlan(String.valueOf(row.get("text"))));
+    return State.of(new Origin(loaded, session, statement));
+  }
+
+  public static State explain(Session session, Statement statement, Recipe recipe) {
+    return Rewriter.apply(
+        explain(session.withOptions(recipe.options()), statement), recipe.rewrites(), true);
+  }
+
+  public static Rows run(Session session, Statement statement, Recipe recipe) {
+    return recipe.rewrites().isEmpty()
+        ? session.withOptions(recipe.options()).sql(statement.sql())
+        : run(session, explain(session, statement, recipe));
+  }
+
+  public static Rows run(Session session, State state) {
+    return submit(session, state.deep(() -> fed(state)));
+  }
+
+  /**
+   * A plan holds file lists, counts and filters that were true when it was made. This explains its
+   * query again and, if the plan has changed, repeats the edits on the new one.
+   */
+  public static State refreshed(State state) {
+    Statement statement = state.origin().statement();
+    if (state.frozen() || statement == null) {
+      return state;
+    }
+    State fresh = explain(state.origin().server("this"), statement);
+    if (state.deep(
+        () ->
+            fingerprint(fresh.origin().loaded().root())
+                .equals(fingerprint(state.origin().loaded().root())))) {
+      return state.freeze();
+    } else if (state.history().stream().anyMatch(Transform.class::isInstance)) {
+      throw new RefusedException(
+          "The query's files or plan have changed since it was explained, and a transform cannot be repeated safely. Explain it again, or run plan.snapshot().");
+    }
+    return Rewriter.apply(fresh.withOptions(state.options()), state.history(), false).freeze();
+  }
+
+  /** Equal for two plans that do the same, with the same estimates, to the same files. */
+  public static String fingerprint(Op root) {
+    StringBuilder text = new StringBuilder();
+    for (Op op : root.find(Op.class)) {
+      text.append(PlanText.describe(op)).append('\n');
+      if (op instanceof Op.Scan scan) {
+        text.append(DrillProbe.identity(scan)).append(scan.meta().fields().reveal().path("reader"));
+      }
+    }
+    return text.toString().replaceAll("T\\d+¦¦", "");
+  }
+
+  /** The plan with its key feeds carried out. */
+  public static State fed(State state) {
+    if (state.feeds().isEmpty()) {
+      return state;
+    }
+    state.origin().server("feedKeys");
+    Probe probe = new DrillProbe(state, state.logical());
+    Op root = state.root();
+    for (Feed feed : state.feeds()) {
+      root =
+          root.transform(
+              op ->
+                  op instanceof Op.Scan scan && scan.name().equals(feed.table())
+                      ? feed.cut(scan, probe)
+                      : op);
+    }
+    return state.withRoot(root).withFeeds(List.of());
+  }
+
+  /** Checks and runs a plan as it is. Its own options outrank the client's. */
+  public static Rows submit(Session session, State plan) {
+    State state = plan.withRoot(withResultProject(plan.root()));
+    Map<String, String> options = session.withOptions(state.options()).options();
+    State sent = state.deep(() -> state.withOptions(options));
+    Rows rows =
+        session.submit(
+            sent.deep(() -> sent.checkedJson(session, options, List.of()).toString()),
+            options,
+            sent.secrets());
+    Map<String, String> standIns = state.origin().loaded().standIns();
+    return standIns.isEmpty()
+        ? rows
+        : rows.renamed(
+            rows.fields().stream()
+                .map(field -> standIns.getOrDefault(field.name(), field.name()))
+                .toList());
+  }
+
+  /**
+   * Drill never answers if a result has no columns at all, unless a result project gives it some.
+   */
+  private static Op withResultProject(Op root) {
+    Op input = root.inputs().get(0);
+    boolean mayBeEmpty =
+        root.find(Op.Project.class).isEmpty()
+            && input.columns().stream().anyMatch(Column::isBareStar);
+    return mayBeEmpty
+        ? Numbering.keep(
+            root.withInputs(
+                List.of(
+                    Scans.asResult(
+                        Ops.project(
+                            input, input.columns().stream().filter(Column::isBareStar).toList())))))
+        : root;
+  }
+}

@@ -1,0 +1,58 @@
+package io.replan.drill.internal;
+
+import io.replan.ReplanException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One SQL statement, as people paste it, made ready to send.
+ *
+ * @param sql without a byte-order mark, a final semicolon or a leading EXPLAIN
+ * @param words its bare words in lower case, each after a blank
+ */
+public record Statement(String sql, String words) {
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?s)(?<skip>(?:--|//)[^\\r\\n]*+|/\\*(?!\\+).*?\\*/)|'[^']*+'|`[^`]*+`|\"[^\"]*+\"|(?<word>\\w++)|[^\\s\uFEFF]");
+
+  public static Statement of(String text) {
+    List<MatchResult> tokens =
+        new ArrayList<>(
+            TOKEN.matcher(text).results().filter(token -> token.group(1) == null).toList());
+    while (!tokens.isEmpty() && tokens.get(tokens.size() - 1).group().equals(";")) {
+      tokens.remove(tokens.size() - 1);
+    }
+    List<String> all =
+        tokens.stream().map(token -> token.group().toLowerCase(Locale.ROOT)).toList();
+    int first =
+        all.size() > 2 && all.get(0).equals("explain") && all.get(1).equals("plan")
+            ? all.indexOf("for") + 1
+            : 0;
+    if (first >= tokens.size()) {
+      throw new ReplanException("The query is empty.");
+    } else if (all.contains(";")) {
+      throw new ReplanException(
+          "There are several statements here. Give one query, and set options or the schema apart from it.");
+    }
+    String words =
+        tokens.subList(first, tokens.size()).stream()
+            .filter(token -> token.group(2) != null)
+            .map(token -> " " + token.group().toLowerCase(Locale.ROOT))
+            .collect(Collectors.joining());
+    return new Statement(
+        text.substring(tokens.get(first).start(), tokens.get(tokens.size() - 1).end()), words);
+  }
+
+  public boolean hasOrderBy() {
+    return words.contains(" order by");
+  }
+
+  public boolean isQuery() {
+    return Stream.of(" select", " with", " values", " table").anyMatch(words::startsWith);
+  }
+}

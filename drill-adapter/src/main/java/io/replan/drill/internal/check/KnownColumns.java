@@ -1,0 +1,52 @@
+package io.replan.drill.internal.check;
+
+import io.replan.internal.Exprs;
+import io.replan.internal.PlanText;
+import io.replan.model.Column;
+import io.replan.model.Expr;
+import io.replan.model.Op;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Drill reads a column that is not there as NULL, and says nothing. */
+final class KnownColumns implements Invariant {
+  @Override
+  public Optional<String> check(Op op, Facts facts) {
+    Optional<String> sides =
+        op instanceof Op.Join join
+            ? missing(
+                    join.keys().stream().map(Op.Join.Key::left).toList(),
+                    List.of(join.left()),
+                    "its left input")
+                .or(
+                    () ->
+                        missing(
+                            join.keys().stream().map(Op.Join.Key::right).toList(),
+                            List.of(join.right()),
+                            "its right input"))
+            : Optional.empty();
+    return sides.or(() -> missing(op.expressions(), op.inputs(), "its input"));
+  }
+
+  private static Optional<String> missing(List<Expr> exprs, List<Op> inputs, String where) {
+    if (exprs.isEmpty()) {
+      return Optional.empty();
+    }
+    Map<Column, String> available = new LinkedHashMap<>();
+    inputs.forEach(input -> available.putAll(input.names()));
+    return Exprs.columns(exprs).stream()
+        .filter(column -> !available.containsKey(column))
+        .findFirst()
+        .map(
+            column ->
+                "reads "
+                    + column
+                    + ", which "
+                    + where
+                    + " does not give. It gives: "
+                    + PlanText.list(available.values())
+                    + ".");
+  }
+}

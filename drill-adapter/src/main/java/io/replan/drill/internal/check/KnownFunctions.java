@@ -1,0 +1,27 @@
+package io.replan.drill.internal.check;
+
+import io.replan.internal.Exprs;
+import io.replan.internal.PlanText;
+import io.replan.model.Expr;
+import io.replan.model.Op;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Every function exists on the server. */
+final class KnownFunctions implements Invariant {
+  @Override
+  public Optional<String> check(Op op, Facts facts) {
+    Set<String> unknown = new TreeSet<>();
+    for (Expr expr : op.expressions()) {
+      Exprs.any(
+          expr,
+          e ->
+              e instanceof Expr.Call call
+                  && !facts.hasFunction(call.name())
+                  && unknown.add(call.name()));
+    }
+    return Invariant.unless(
+        unknown.isEmpty(), "calls " + PlanText.list(unknown) + ", which this Drill does not have.");
+  }
+}

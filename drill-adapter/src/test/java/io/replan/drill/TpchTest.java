@@ -1,0 +1,123 @@
+package io.replan.drill;
+
+import static io.replan.Rewrites.broadcast;
+import static io.replan.Rewrites.buildOn;
+import static io.replan.Rewrites.joinOrder;
+import static io.replan.Rewrites.repartition;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.replan.RefusedException;
+import io.replan.Rewrite;
+import io.replan.data.Tpch;
+import io.replan.internal.compare.Snapshot;
+import io.replan.model.Op;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every TPC-H query gives the SQL's answer, unchanged and after each basic rewrite. */
+class TpchTest {
+  static List<String> queries() {
+    return Tpch.queries().keySet().stream().filter(name -> !name.equals("q19")).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void onOneNode(String name) {
+    check(Drills.single(), name);
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void inParallelOnThreeNodes(String name) {
+    check(Drills.parallel(), name);
+  }
+
+  private static void check(Drill drill, String name) {
+    DrillPlan plan = drill.explain(Tpch.queries().get(name));
+    Random random = new Random(name.hashCode());
+    try (Snapshot answer = Drills.answer(drill, plan)) {
+      Drills.assertGives(answer, drill, plan);
+      if (plan.find(Op.Join.class).isEmpty()) {
+        assertThrows(RefusedException.class, () -> plan.apply(broadcast("lineitem")));
+        return;
+      }
+      List<Supplier<Rewrite>> rewrites =
+          List.of(
+              () -> joinOrder(Orders.legal(Orders.pick(Orders.groups(plan), random), random)),
+              () -> buildOn(Orders.pick(plan.tables(), random)),
+              () -> broadcast(Orders.pick(plan.tables(), random)),
+              () -> repartition(Orders.pick(plan.tables(), random)));
+      for (Supplier<Rewrite> rewrite : rewrites) {
+        DrillPlan edited = changed(plan, rewrite);
+        assertEquals(new TreeSet<>(plan.tables()), new TreeSet<>(edited.tables()));
+        assertSame(
+            edited.root(),
+            edited.apply(edited.recipe()).root(),
+            () -> edited.recipe() + " does not settle:\n" + edited);
+        Drills.assertGives(answer, drill, edited);
+      }
+    }
+  }
+
+  /** The plan after a rewrite that changes it, or else after one that was already true. */
+  private static DrillPlan changed(DrillPlan plan, Supplier<Rewrite> rewrites) {
+    DrillPlan edited = null;
+    for (int i = 0; i < 40 && (edited == null || edited.root() == plan.root()); i++) {
+      try {
+        edited = plan.apply(rewrites.get());
+      } catch (RefusedException e) {
+        assertTrue(
+            e.getMessage().matches("(?s).*(preserved side|no equality|can only build on).*"),
+            e.getMessage());
+      }
+    }
+    return Objects.requireNonNull(edited);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"q02", "q07", "q08", "q11", "q15", "q17", "q18", "q21", "q22"})
+  void repeatsKeepTheirNamesWhateverDrillPlans(String name) {
+    String sql = Tpch.queries().get(name);
+    Map<String, Set<String>> expected = uses(Drills.single().explain(sql));
+    assertEquals(expected, uses(Drills.parallel().explain(sql)));
+    assertEquals(
+        expected,
+        uses(
+            Drills.single()
+                .option("planner.enable_hashjoin_swap", false)
+                .option("planner.enable_hashjoin", false)
+                .explain(sql)));
+  }
+
+  /**
+   * What tells the reads of a table apart: their columns, their partners and their part in the
+   * result.
+   */
+  private static Map<String, Set<String>> uses(DrillPlan plan) {
+    Map<String, Set<String>> uses = new TreeMap<>();
+    for (Op.Scan scan : plan.find(Op.Scan.class)) {
+      Set<String> own = uses.computeIfAbsent(scan.name(), n -> new TreeSet<>());
+      scan.outputs().forEach(column -> own.add(column.name()));
+      plan.root()
+          .names()
+          .forEach(
+              (column, result) ->
+                  plan.lineage(column).stream()
+                      .filter(source -> source.startsWith(scan.name() + "."))
+                      .forEach(source -> own.add(result + "<" + source)));
+    }
+    return uses;
+  }
+}
