@@ -32,6 +32,13 @@ public final class Ops {
     return new Op.Project(Meta.NEW, input, columns.stream().map(Item::of).toList());
   }
 
+  /** The items that pass an operator's output on as it is. */
+  public static List<Item> passing(Op op) {
+    return op.names().entrySet().stream()
+        .map(e -> new Item(e.getKey(), e.getKey().ref(), e.getValue()))
+        .toList();
+  }
+
   /** The input with more columns after its own. */
   public static Op extend(Op input, List<Item> more) {
     return more.isEmpty()

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -140,6 +141,14 @@ public final class TableNames {
   }
 
   private void observeCondition(Expr condition) {
+    // Drill may test an equality as a join key or in a filter above a nested loop.
+    Set<Column> read = condition.columns();
+    Optional<Op.Join.Key> key = Exprs.key(condition, read, read);
+    if (key.isPresent()) {
+      link(key.get().left(), key.get().right(), false);
+      link(key.get().right(), key.get().left(), false);
+      return;
+    }
     Expr bare =
         condition.transform(
             e ->

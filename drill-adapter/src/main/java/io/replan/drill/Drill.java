@@ -146,7 +146,7 @@ public final class Drill implements AutoCloseable {
 
   /** Runs SQL as it is. */
   public Rows run(String sql) {
-    return session.sql(Statement.of(sql).sql());
+    return Runner.sql(session, Statement.of(sql));
   }
 
   /** Replays a recipe on a fresh plan of a query, and runs it. With no rewrites, the SQL runs. */
@@ -180,8 +180,8 @@ public final class Drill implements AutoCloseable {
   public Comparison compare(String sql, DrillPlan plan, int timedRuns) {
     Origin origin = plan.state().origin();
     Session planned = session.withOptions(origin.loaded().options());
-    String text = Statement.of(sql).sql();
-    return compare(() -> planned.sql(text), State.of(origin), plan, timedRuns);
+    Statement statement = Statement.of(sql);
+    return compare(() -> Runner.sql(planned, statement), State.of(origin), plan, timedRuns);
   }
 
   private Comparison compare(

@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.replan.QueryFailedException;
 import io.replan.RefusedException;
 import io.replan.Rewrites;
+import io.replan.drill.internal.Session;
 import io.replan.internal.Json;
 import io.replan.internal.compare.Snapshot;
 import io.replan.model.Op;
@@ -71,7 +73,7 @@ class RoundTripTest {
         "select id * 1.5 + 1.5e0 a, cast(id as int) * cast(2 as bigint) + 2 b, -0.25 * id c, 1e3 d from T",
         "select cast(id as decimal(4,2)) + cast(1.5 as decimal(4,2)) a, cast(3 as decimal(9,0)) * cast(id as decimal(9,0)) b from T",
         "select cast(id as float) + cast(0.1 as float) a, date '1970-01-02' + interval '1' day b, timestamp '2020-01-01 01:02:03.5' c from T",
-        "select s || '], x=[1.5' `a=[b`, 1.5 c, 'it''s\\' d, 12345678901234567890123 e from T",
+        "select s || '], x=[1.5' `a=[b`, 1.5 c, 'it''s\\' d, 1234567890123456.5 e from T",
         "select *, null n, 0.5 h from T",
         "select a.id, b.id from T a join T b on a.id < b.id * 0.5 + 0.5 and b.id = (select max(id) from T)",
         "select t.id, t.s from (select * from T order by id limit 2) t where t.id > 0.5",
@@ -149,10 +151,19 @@ class RoundTripTest {
   }
 
   @Test
+  void aParallelStarKeepsEveryRow() {
+    String sql = "select * from dfs.`" + Drills.TPCH.resolve("data/lineitem") + "`";
+    assertEquals(60_175, Drills.parallel().run(sql).stream().count());
+    assertEquals(60_175, Drills.parallel().run(Drills.parallel().explain(sql)).stream().count());
+    Session session = Drills.parallel().explain(sql).state().origin().server("this");
+    assertThrows(QueryFailedException.class, () -> session.sql(sql).toList());
+  }
+
+  @Test
   void anEmptyFileDoesNotHang() throws IOException {
-    assertEquals(
-        List.of(),
-        Drills.cluster().run(Drills.cluster().explain(text("24").replace("DATA", DATA))).toList());
+    String sql = text("24").replace("DATA", DATA);
+    assertEquals(List.of(), Drills.cluster().run(Drills.cluster().explain(sql)).toList());
+    assertEquals(List.of(), Drills.cluster().run(sql).toList());
   }
 
   @Test

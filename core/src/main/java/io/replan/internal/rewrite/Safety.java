@@ -87,7 +87,7 @@ public final class Safety {
     String to = types.of(cast);
     if (cast.input() instanceof Expr.Literal literal) {
       return literal.type() != Expr.Literal.Type.TEXT
-          || to.startsWith("VARCHAR")
+          || to.matches("VARCHAR|VARBINARY")
           || to.startsWith("INTERVAL")
           || (to.matches("VARDECIMAL|FLOAT.")
               && literal.value().matches("-?\\d+(\\.\\d+)?(E[+-]?\\d+)?"));

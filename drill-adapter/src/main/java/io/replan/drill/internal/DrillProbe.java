@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.replan.QueryFailedException;
 import io.replan.Rows;
 import io.replan.drill.internal.json.Pops;
+import io.replan.drill.internal.json.ResultProject;
 import io.replan.drill.internal.json.Scans;
 import io.replan.drill.internal.physical.Enforcer;
 import io.replan.drill.internal.physical.Layout;
@@ -84,7 +85,7 @@ public final class DrillProbe implements Probe {
     Session session = state.origin().server("this");
     Op screen =
         DropUnusedColumns.apply(
-            new Op.Screen(Meta.NEW, Scans.asResult(Ops.project(query, query.columns()))));
+            new Op.Screen(Meta.NEW, ResultProject.mark(Ops.project(query, query.columns()))));
     Layout layout = new Layout(state.layout().sliceTarget(), false, state.layout().oneThread());
     return Runner.submit(session, state.withRoot(Enforcer.enforce(screen, logical, layout)));
   }

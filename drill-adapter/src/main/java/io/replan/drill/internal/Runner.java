@@ -5,15 +5,11 @@ import io.replan.RefusedException;
 import io.replan.Row;
 import io.replan.Rows;
 import io.replan.drill.internal.json.Loaded;
-import io.replan.drill.internal.json.Numbering;
 import io.replan.drill.internal.json.PlanReader;
-import io.replan.drill.internal.json.Scans;
 import io.replan.drill.internal.json.TextPlan;
 import io.replan.drill.internal.source.Feed;
-import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.internal.rewrite.Probe;
-import io.replan.model.Column;
 import io.replan.model.Op;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +33,22 @@ public final class Runner {
 
   public static Rows run(Session session, Statement statement, Recipe recipe) {
     return recipe.rewrites().isEmpty()
-        ? session.withOptions(recipe.options()).sql(statement.sql())
+        ? sql(session.withOptions(recipe.options()), statement)
         : run(session, explain(session, statement, recipe));
+  }
+
+  /** Runs SQL. Where a bare star would lose rows or hang, its repaired plan runs in its place. */
+  public static Rows sql(Session session, Statement statement) {
+    if (statement.isQuery() && statement.hasStar()) {
+      State plan = explain(session, statement);
+      Loaded loaded = plan.origin().loaded();
+      boolean repaired =
+          loaded.text().line(plan.root().inputs().get(0).meta().id()).text().isEmpty();
+      if (repaired && loaded.problems().isEmpty()) {
+        return submit(session, plan);
+      }
+    }
+    return session.sql(statement.sql());
   }
 
   public static Rows run(Session session, State state) {
@@ -99,8 +109,7 @@ public final class Runner {
   }
 
   /** Checks and runs a plan as it is. Its own options outrank the client's. */
-  public static Rows submit(Session session, State plan) {
-    State state = plan.withRoot(withResultProject(plan.root()));
+  public static Rows submit(Session session, State state) {
     Map<String, String> options = session.withOptions(state.options()).options();
     State sent = state.deep(() -> state.withOptions(options));
     Rows rows =
@@ -115,23 +124,5 @@ public final class Runner {
             rows.fields().stream()
                 .map(field -> standIns.getOrDefault(field.name(), field.name()))
                 .toList());
-  }
-
-  /**
-   * Drill never answers if a result has no columns at all, unless a result project gives it some.
-   */
-  private static Op withResultProject(Op root) {
-    Op input = root.inputs().get(0);
-    boolean mayBeEmpty =
-        root.find(Op.Project.class).isEmpty()
-            && input.columns().stream().anyMatch(Column::isBareStar);
-    return mayBeEmpty
-        ? Numbering.keep(
-            root.withInputs(
-                List.of(
-                    Scans.asResult(
-                        Ops.project(
-                            input, input.columns().stream().filter(Column::isBareStar).toList())))))
-        : root;
   }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * One SQL statement, as people paste it, made ready to send.
  *
  * @param sql without a byte-order mark, a final semicolon or a leading EXPLAIN
- * @param words its bare words in lower case, each after a blank
+ * @param words its words, stars, dots and commas in lower case, each after a blank
  */
 public record Statement(String sql, String words) {
   private static final Pattern TOKEN =
@@ -41,7 +41,7 @@ public record Statement(String sql, String words) {
     }
     String words =
         tokens.subList(first, tokens.size()).stream()
-            .filter(token -> token.group(2) != null)
+            .filter(token -> token.group(2) != null || token.group().matches("[*,.]"))
             .map(token -> " " + token.group().toLowerCase(Locale.ROOT))
             .collect(Collectors.joining());
     return new Statement(
@@ -54,5 +54,11 @@ public record Statement(String sql, String words) {
 
   public boolean isQuery() {
     return Stream.of(" select", " with", " values", " table").anyMatch(words::startsWith);
+  }
+
+  /** Whether it starts by selecting a star and nothing else. */
+  public boolean hasStar() {
+    return words.matches("(?s)( with .*)? select( all| \\w+ \\.| \\.)? \\* from\\b.*")
+        || words.startsWith(" table");
   }
 }

@@ -19,7 +19,8 @@ public final class Checker {
           new SortedInputs(),
           new RowsMeet(),
           new OrderSurvives(),
-          new WholeLimits());
+          new WholeLimits(),
+          new ResultHasProject());
 
   private Checker() {}
 

@@ -16,7 +16,8 @@ final class DistinctNames implements Invariant {
             || op instanceof Op.Project
             || op instanceof Op.Aggregate
             || op instanceof Op.Window)
-        || facts.parent(op) instanceof Op.Screen) {
+        || facts.parent(op) instanceof Op.Screen
+        || (op instanceof Op.Join join && !join.kind().outputsRight())) {
       return Optional.empty();
     }
     Stream<String> inputs =

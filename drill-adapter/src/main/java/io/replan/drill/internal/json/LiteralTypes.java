@@ -105,7 +105,9 @@ final class LiteralTypes {
         expr,
         literal -> {
           String key = key(literal);
-          List<String> candidates = types.getOrDefault(key, List.of(""));
+          // The length of a text matters only to the type of a result.
+          boolean matters = literal.type() != Expr.Literal.Type.TEXT || op instanceof Op.Project;
+          List<String> candidates = matters ? types.getOrDefault(key, List.of("")) : List.of("");
           int index = seen.merge(key, 1, Integer::sum) - 1;
           if (candidates.size() == counts.getOrDefault(key, 0)) {
             return typed(literal, candidates.get(index));
@@ -163,6 +165,10 @@ final class LiteralTypes {
         };
     if (!needed) {
       return literal;
+    }
+    if (literal.type() == Expr.Literal.Type.TEXT) {
+      // Drill skips a cast to a longer text, and with it the length.
+      return new Expr.Cast(new Expr.Cast(literal, "VARBINARY(65535)"), type);
     }
     // Digits in quotes do not pass through a double.
     boolean quote = type.startsWith("VARDECIMAL") && literal.type() != Expr.Literal.Type.NULL;

@@ -129,7 +129,7 @@ public final class PlanReader {
     NativeFields kept =
         head instanceof ObjectNode fields ? new NativeFields(fields) : NativeFields.NONE;
     return new Loaded(
-        Numbering.keep(Stamp.nameTables(root, own)),
+        Numbering.keep(ResultProject.ensure(Stamp.nameTables(root, own))),
         kept,
         text,
         options(head),

@@ -210,19 +210,6 @@ public final class Scans {
         && scan.meta().fields().reveal().path("format").path("type").asText().equals("text");
   }
 
-  /** Marks a project as the result's, which gives its columns even where the input has none. */
-  public static Op asResult(Op.Project project) {
-    return project.withMeta(
-        project
-            .meta()
-            .withFields(
-                new NativeFields(
-                    JsonNodeFactory.instance
-                        .objectNode()
-                        .put("pop", "project")
-                        .put("outputProj", true))));
-  }
-
   /** Constant rows of text, each with its position as {@code number}. */
   public static Op.Scan values(
       List<Column> columns, Column number, List<Map<String, String>> rows) {

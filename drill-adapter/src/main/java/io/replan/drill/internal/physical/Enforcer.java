@@ -2,6 +2,7 @@ package io.replan.drill.internal.physical;
 
 import io.replan.RefusedException;
 import io.replan.drill.internal.json.Numbering;
+import io.replan.drill.internal.json.ResultProject;
 import io.replan.drill.internal.json.SetOps;
 import io.replan.internal.Exprs;
 import io.replan.internal.OpParts;
@@ -60,7 +61,7 @@ public final class Enforcer {
           List.of());
     } else if (op instanceof Op.Screen screen) {
       Placed input = fixed(screen.input(), placed -> plumbing.gather(placed, List.of()));
-      return input.then(over(screen, input, 1));
+      return input.then(ResultProject.ensure(over(screen, input, 1)));
     } else if (op instanceof Op.Filter filter) {
       Placed input = place(filter.input(), -1);
       return input.then(Plumbing.compacted(over(filter, input, 0.5)));
@@ -98,14 +99,19 @@ public final class Enforcer {
     return op.meta().withRows(op.meta().rows() >= 0 ? op.meta().rows() : Math.max(1, fallback));
   }
 
-  /** An input whose last project fixes names and positions, and so comes after any move. */
+  /** An input whose last project fixes names and positions, before a move if that saves work. */
   private Placed fixed(Op input, UnaryOperator<Placed> move) {
     if (!(input instanceof Op.Project project)) {
       return move.apply(place(input, -1));
     }
     Placed below = place(project.input(), -1);
-    boolean repeats = !Naming.unique(project.items(), List.of()).equals(project.items());
-    return repeats
+    List<Item> items = project.items();
+    boolean saves =
+        items.size() < below.op().columns().size() || !items.stream().allMatch(Item::passesThrough);
+    boolean repeatable =
+        Naming.unique(items, List.of()).equals(items)
+            && items.stream().noneMatch(item -> item.column().isStar());
+    return !(saves && repeatable)
         ? project(project, move.apply(below), true)
         : move.apply(project(project, below, true));
   }
@@ -130,7 +136,7 @@ public final class Enforcer {
     }
     // A scan or a join gives its columns in an order of its own.
     boolean idle =
-        !fixed && !Ops.isOpen(source) && Set.copyOf(items).equals(Set.copyOf(Naming.items(source)));
+        !fixed && !Ops.isOpen(source) && Set.copyOf(items).equals(Set.copyOf(Ops.passing(source)));
     return input.then(
         idle ? source : new Op.Project(project.meta().withRows(input.rows()), source, items));
   }

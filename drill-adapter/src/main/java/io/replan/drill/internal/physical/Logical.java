@@ -116,8 +116,7 @@ public final class Logical {
     if (stripped instanceof Op.Project || Ops.isOpen(input) || Ops.hasBareStar(input)) {
       return stripped;
     }
-    List<Item> items = new ArrayList<>();
-    input.names().forEach((column, name) -> items.add(new Item(column, column.ref(), name)));
+    List<Item> items = new ArrayList<>(Ops.passing(input));
     items.removeIf(item -> item.name().equals(HASH_COLUMN));
     return new Op.Project(Meta.NEW, stripped, items);
   }

@@ -30,16 +30,9 @@ final class Naming {
     return named;
   }
 
-  /** The items that pass an operator's output on as it is. */
-  static List<Item> items(Op op) {
-    return op.names().entrySet().stream()
-        .map(e -> new Item(e.getKey(), e.getKey().ref(), e.getValue()))
-        .toList();
-  }
-
   /** The input with only its known columns, none of them under a name that is taken. */
   static Placed apart(Placed input, Collection<String> taken) {
-    List<Item> items = items(input.op());
+    List<Item> items = Ops.passing(input.op());
     List<Item> renamed = unique(items, taken);
     if (Ops.hasBareStar(input.op()) || (renamed.equals(items) && !Ops.isOpen(input.op()))) {
       return input;

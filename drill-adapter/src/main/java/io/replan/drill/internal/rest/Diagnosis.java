@@ -54,7 +54,14 @@ final class Diagnosis {
     }
     if (rows && id != null && submission.savesProfile() && !isExplain(response.fields())) {
       Server server = context.server();
-      if (SchemaGuard.garbled(server.profile(id), server.version(call -> {}))) {
+      JsonNode profile = server.profile(id);
+      if (SchemaGuard.miscounted(profile)) {
+        throw failure(
+            "Drill's REST server miscounts the rows of a bare star that is read in parallel. Name the columns, or run the query's plan.",
+            id,
+            true);
+      }
+      if (SchemaGuard.garbled(profile, server.version(call -> {}))) {
         throw failure(
             "Drill announced a new schema part-way, after which its REST server sends wrong values."
                 + " Files that differ in schema do this: query them apart. So do maps from several"

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Keeps garbled rows from passing as a result.
@@ -61,6 +62,26 @@ final class SchemaGuard {
     } catch (JsonProcessingException malformed) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * Whether batches came to the screen straight from an exchange, so that their rows were
+   * miscounted.
+   */
+  static boolean miscounted(JsonNode profile) {
+    return profile
+        .path("fragmentProfile")
+        .valueStream()
+        .map(fragment -> fragment.at("/minorFragmentProfile/0/operatorProfile"))
+        .filter(
+            operators ->
+                Set.copyOf(operators.findValuesAsText("operatorTypeName"))
+                    .equals(Set.of("SCREEN", "UNORDERED_RECEIVER")))
+        .flatMap(JsonNode::valueStream)
+        .anyMatch(
+            operator ->
+                operator.path("operatorTypeName").asText().equals("SCREEN")
+                    && operator.at("/inputProfile/0/batches").asInt() > 1);
   }
 
   /** Whether a finished query's profile shows that its rows were garbled. */
