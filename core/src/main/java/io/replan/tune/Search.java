@@ -128,9 +128,8 @@ final class Search {
 
   /** A run that must end well before the leader would is unlikely to finish. */
   private boolean worthRunning(double limit) {
-    double time = leader().time();
-    return !Runner.interrupted()
-        && limit > (Double.isFinite(time) ? time * 0.6 : budget.total() / 50);
+    double time = leader().time() * (runner.ranking().isEmpty() ? 0.4 : 0.6);
+    return !Runner.interrupted() && limit > (Double.isFinite(time) ? time : budget.total() / 50);
   }
 
   /** What may be spent on one run. While nothing has finished, that is a third of the rest. */
@@ -142,6 +141,8 @@ final class Search {
     // With no winner yet, keep enough to confirm one that halves the time.
     double winner = leader == original ? original.time() / 2 : leader.time();
     double confirmation = Duel.expectedTime(winner, original.time());
-    return budget.left() - Math.min(confirmation, budget.total() * CONFIRMATION_SHARE);
+    double spare = budget.left() - Math.min(confirmation, budget.total() * CONFIRMATION_SHARE);
+    // With nothing to confirm, a run may go on as long as one round could still follow it.
+    return runner.ranking().isEmpty() ? Math.max(spare, budget.left() / 3) : spare;
   }
 }

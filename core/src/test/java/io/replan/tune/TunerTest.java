@@ -104,6 +104,12 @@ class TunerTest {
   }
 
   @Test
+  void withNothingToConfirmTheSearchGoesOn() {
+    bench.plan(ORIGINAL, 15).plan("a", NEVER).plan("b", NEVER).plan("late", 5);
+    assertWinner("late", bench.tune(100));
+  }
+
+  @Test
   void fallsBackToTheRunnerUp() {
     bench
         .plan(ORIGINAL, 10)
