@@ -22,6 +22,7 @@
     <module>local-drill</module>
     <module>sample-data</module>
     <module>drill-adapter</module>
+    <module>pdw-adapter</module>
     <module>cookbook</module>
   </modules>
 
