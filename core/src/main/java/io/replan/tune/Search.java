@@ -81,6 +81,7 @@ final class Search {
     runner.candidates().stream()
         .filter(entrant -> entrant.runs().size() == 1 && !entrant.hasFinished())
         .limit(MOST_RETESTS)
+        .takeWhile(entrant -> !leader().hasFinished() || spare() >= warmLimit())
         .forEach(entrant -> retest(entrant, warmLimit()));
   }
 

@@ -7,6 +7,8 @@ import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.internal.Secrets;
 import io.replan.internal.Units;
+import io.replan.model.Expr;
+import io.replan.model.Item;
 import io.replan.model.Op;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -66,6 +68,29 @@ record PlanDiagram(Plan plan, Optional<Analysis> analysis) {
     return op instanceof Op.Scan scan ? scan.name() : PlanText.kind(op);
   }
 
+  private static String text(Op op) {
+    if (op instanceof Op.Scan scan) {
+      return "scan " + PlanText.list(scan.outputs());
+    }
+    Op plain = op instanceof Op.Exchange exchange ? withKeys(exchange) : op;
+    return PlanText.describe(plain).substring(PlanText.kind(op).length()).strip();
+  }
+
+  /** An exchange on a hash that is computed just beneath it, as one on that hash's keys. */
+  private static Op withKeys(Op.Exchange exchange) {
+    Expr hash = exchange.hash();
+    Op below = exchange.input() instanceof Op.Exchange mux ? mux.input() : exchange.input();
+    if (hash != null && below instanceof Op.Project project) {
+      for (Item item : project.items()) {
+        if (item.column() == hash.asColumn()) {
+          return new Op.Exchange(
+              exchange.meta(), below, exchange.kind(), item.expr(), exchange.order());
+        }
+      }
+    }
+    return exchange;
+  }
+
   private static String role(Op op, int input) {
     boolean hashJoin =
         op instanceof Op.Join join && join.strategy().method() == Op.Join.Method.HASH;
@@ -78,10 +103,7 @@ record PlanDiagram(Plan plan, Optional<Analysis> analysis) {
         op instanceof Op.Project
             || op instanceof Op.Passthrough
             || (op instanceof Op.Exchange exchange && LOCAL_EXCHANGES.contains(exchange.kind()));
-    node.text(
-        op instanceof Op.Scan scan
-            ? "scan " + PlanText.list(scan.outputs())
-            : PlanText.describe(op).substring(PlanText.kind(op).length()).strip());
+    node.text(text(op));
     node.group(op.meta().id() < 0 ? "" : "fragment " + op.meta().fragment());
     node.rows(op.meta().rows());
     node.detail("Estimated rows", op.meta().rows() < 0 ? "" : PlanText.count(op.meta().rows()));

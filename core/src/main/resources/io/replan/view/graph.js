@@ -5,6 +5,9 @@ const GROUP_COLORS = ["#3b82f6", "#14b8a6", "#a855f7", "#64748b", "#84cc16", "#0
 /** Below this scale a box shows only its title, in large letters. */
 const FAR = 0.5;
 
+/** The words of a title that are left out from far away. */
+const QUALIFIER = /^(partial )?(hash|streaming) (?=.*(join|aggregate|exchange)$)|(?<!hash) exchange$/;
+
 class Graph {
   /** `scales` are shared by all panes; `onSelect` gets a node that was clicked. */
   constructor(diagram, scales, onSelect) {
@@ -72,14 +75,14 @@ class Graph {
       .attr("width", (box) => box.width).attr("height", (box) => box.height)
       .attr("fill", ({ node }) => this.scales.shade(Math.max(0, node.cost)));
     this.boxes.append("text").attr("class", "title").attr("x", PADDING).attr("y", 17)
-      .text(({ node, width }) =>
-        clip(signs[node.change] + node.title, width - 2 * PADDING - 2 - textWidth(node.label, "10px"), "600 13px"));
-    this.boxes.append("text").attr("class", "id").attr("x", (box) => box.width - PADDING).attr("y", 16)
+      .text(({ node, width }) => clip(signs[node.change] + node.title, width - 2 * PADDING, "600 13px"));
+    this.boxes.append("text").attr("class", "id").attr("x", (box) => box.width - PADDING)
+      .attr("y", (box) => 32 + LINE * box.lines.findIndex((line) => line.label))
       .text(({ node }) => node.label);
     this.boxes.append("g").selectAll("text").data((box) => box.lines).join("text")
       .attr("class", (line) => line.style).attr("x", PADDING).attr("y", (line, i) => 32 + i * LINE)
       .text((line) => line.text);
-    const headline = ({ node }) => node.title.replace(/ exchange$|^(partial )?(hash|streaming) (?=.*(join|aggregate)$)/, "");
+    const headline = ({ node }) => node.title.replace(QUALIFIER, "");
     this.boxes.append("text").attr("class", "headline")
       .attr("x", (box) => box.width / 2).attr("y", (box) => box.height / 2)
       .each(function (box) {
@@ -91,6 +94,7 @@ class Graph {
   mark(selected, matches) {
     this.boxes
       .classed("selected", ({ node }) => node === selected)
+      .classed("matched", ({ node }) => matches?.includes(node))
       .classed("unmatched", ({ node }) => matches !== null && !matches.includes(node));
   }
 

@@ -7,14 +7,14 @@ const ROW_GAP = 26;
 /** The lines under a node's title, each with its style. */
 function boxLines(node, width) {
   const inner = width - 2 * PADDING;
-  const figures = [formatRows(node) && `${formatRows(node)} rows`, formatCost(node)];
+  const figures = [formatRows(node) && `${formatRows(node)} rows`, node.cost !== node.rows && formatCost(node)];
   const flag = node.badge || node.warnings[0] || "";
   return [
     { style: "text", text: clip(node.text, inner) },
-    { style: "figures", text: figures.filter(Boolean).join(" · ") },
+    { style: "figures", text: figures.filter(Boolean).join(" · "), label: node.label },
     ...wrap(node.remark, inner, 7, "italic 11px").map((text) => ({ style: "remark", text })),
     { style: "flag", text: flag && clip(`▲ ${flag}`, inner, "600 11px") },
-  ].filter((line) => line.text);
+  ].filter((line) => line.text || line.label);
 }
 
 /**

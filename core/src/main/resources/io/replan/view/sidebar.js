@@ -33,7 +33,7 @@ function showOverview(data, goTo) {
   for (const { title, nodes } of data.diagrams) {
     const heading = (text) => (data.diagrams.length > 1 ? `${title.split(",")[0]}: ${text.toLowerCase()}` : text);
     const total = d3.sum(nodes, (node) => Math.max(0, node.cost));
-    const heaviest = d3.sort(nodes.filter((node) => node.cost > 0), (node) => -node.cost).slice(0, 5);
+    const heaviest = d3.sort(nodes.filter((node) => node.cost > 0 && (node.measured || !node.minor)), (node) => -node.cost).slice(0, 5);
     addLinks(panel, heading(nodes.some((node) => node.measured) ? "Most time" : "Highest cost"),
       heaviest.map((node) => ({ node, text: `${Math.round((100 * node.cost) / total)}% · ${name(node)}` })), goTo);
     addLinks(panel, heading("Findings"),
@@ -54,7 +54,7 @@ function showDetails(title, paragraphs, warnings, pairs, onClose) {
   const rows = panel.append("dl").selectAll("div").data(pairs.filter(([, value]) => value)).join("div");
   rows.append("dt").text(([name]) => name);
   rows.append("dd").text(([, value]) => value);
-  panel.node().scrollIntoView();
+  panel.node().parentElement.scrollTo(0, 0);
   return panel;
 }
 

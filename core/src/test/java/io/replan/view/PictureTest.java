@@ -7,6 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.replan.Recipe;
 import io.replan.ReplanException;
+import io.replan.model.Column;
+import io.replan.model.Expr;
+import io.replan.model.Item;
+import io.replan.model.Meta;
 import io.replan.model.Op;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +35,17 @@ class PictureTest {
     assertHolds("d1n0 -> d1n2 [label=\"build est. 1,000\"]", pair.toDot());
     assertHolds("estimate 160x too low", Picture.of(Samples.analysis()).toDot());
     assertHolds("2 search, wrong rows", Picture.of(Samples.tuning()).toDot());
+  }
+
+  @Test
+  void anExchangeOnAComputedHashNamesItsKeys() {
+    Op scan = Samples.scan(Meta.NEW, "t");
+    Item hash = Item.of(new Column("HASH"), Expr.call("hash32", scan.column("id").ref()));
+    Op project = new Op.Project(Meta.NEW, scan, List.of(hash));
+    Op exchange =
+        new Op.Exchange(Meta.NEW, project, Op.Exchange.Kind.HASH, hash.column().ref(), List.of());
+    assertHolds(
+        "hash exchange<br/>on id", Picture.of(Samples.plan(exchange, Recipe.EMPTY)).toMermaid());
   }
 
   @Test
