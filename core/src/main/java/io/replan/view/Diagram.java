@@ -22,6 +22,7 @@ import java.util.Set;
 public final class Diagram {
   private final String title;
   private final Map<String, Node> nodes = new LinkedHashMap<>();
+  private final List<String> notes = new ArrayList<>();
   private final Set<String> secrets = new HashSet<>();
 
   public Diagram(String title) {
@@ -36,6 +37,16 @@ public final class Diagram {
     var node = new Node(id, mask(title), nodes.size());
     nodes.put(id, node);
     return node;
+  }
+
+  /** Adds a paragraph to show beside the graph. */
+  public Diagram note(String text) {
+    notes.add(text);
+    return this;
+  }
+
+  List<String> notes() {
+    return List.copyOf(notes);
   }
 
   String title() {

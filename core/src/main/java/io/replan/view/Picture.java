@@ -61,7 +61,8 @@ public final class Picture {
   /** Any graph, such as the steps of a distributed plan. */
   public static Picture of(Diagram diagram) {
     return new Picture(
-        new Content(diagram.title(), List.of(diagram), List.of(), Recipe.EMPTY, Optional.empty()));
+        new Content(
+            diagram.title(), List.of(diagram), diagram.notes(), Recipe.EMPTY, Optional.empty()));
   }
 
   private static Picture single(PlanDiagram plan) {

@@ -13,7 +13,7 @@ class Graph {
   constructor(diagram, scales, onSelect) {
     Object.assign(this, { diagram, scales, onSelect });
     const pane = d3.select("#graphs").append("div").attr("class", "pane");
-    this.count = pane.append("h2").text(diagram.title).append("span");
+    this.count = pane.append("h2").text(diagram.title === document.title ? "" : diagram.title).append("span");
     this.svg = pane.append("svg");
     this.canvas = this.svg.append("g");
     this.zoom = d3.zoom().scaleExtent([0.01, 3]).on("zoom", ({ transform }) => {

@@ -7,7 +7,7 @@ const ROW_GAP = 26;
 /** The lines under a node's title, each with its style. */
 function boxLines(node, width) {
   const inner = width - 2 * PADDING;
-  const figures = [formatRows(node) && `${formatRows(node)} rows`, node.cost !== node.rows && formatCost(node)];
+  const figures = [formatRows(node) && `${formatRows(node)} ${node.rows === 1 ? "row" : "rows"}`, node.cost !== node.rows && formatCost(node)];
   const flag = node.badge || node.warnings[0] || "";
   return [
     { style: "text", text: clip(node.text, inner) },

@@ -7,6 +7,7 @@ const SMALL = 12;
 const NOTABLE_SHARE = 0.05;
 
 const data = JSON.parse(document.getElementById("data").textContent);
+document.title = data.title;
 const nodes = data.diagrams.flatMap((diagram) => diagram.nodes);
 const search = document.getElementById("search");
 const plumbing = document.getElementById("plumbing");
@@ -86,7 +87,6 @@ function showLegend() {
     .attr("class", ([, , style]) => style).text(([, text]) => text);
 }
 
-document.title = data.title;
 d3.select("h1").text(data.title);
 d3.selectAll("#tools, #graphs, #legend").property("hidden", graphs.length === 0);
 plumbing.parentElement.hidden = !nodes.some((node) => node.minor);
