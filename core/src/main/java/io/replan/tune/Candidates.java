@@ -29,10 +29,10 @@ final class Candidates {
 
   Optional<Recipe> next() {
     if (firstNew(own).isEmpty()) {
-      own = new ArrayList<>(settings.ownCandidates().apply(runner.trials()));
+      own = new ArrayList<>(settings.ownCandidates.apply(runner.trials()));
     }
     Optional<Recipe> next = firstNew(own);
-    if (next.isEmpty() && settings.engineCandidates()) {
+    if (next.isEmpty() && settings.engineCandidates) {
       if (stale || firstNew(proposed).isEmpty()) {
         proposed =
             Stream.concat(runner.proposals().stream(), proposed.stream()).distinct().toList();

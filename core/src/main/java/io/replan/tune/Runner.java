@@ -63,7 +63,7 @@ final class Runner implements AutoCloseable {
 
   /** Whether the objective is time, so that a run cut off has a known least cost. */
   boolean timeIsCost() {
-    return settings.objective().isEmpty();
+    return settings.objective.isEmpty();
   }
 
   /** The candidates that have neither failed nor given other rows, in the order tried. */
@@ -197,7 +197,7 @@ final class Runner implements AutoCloseable {
 
   private double cost(Trial trial) {
     double cost =
-        settings.objective().map(o -> o.applyAsDouble(trial)).orElse(Units.seconds(trial.time()));
+        settings.objective.map(o -> o.applyAsDouble(trial)).orElse(Units.seconds(trial.time()));
     if (!Double.isFinite(cost) || cost < 0) {
       throw new ReplanException(
           "The objective gave "
@@ -235,7 +235,7 @@ final class Runner implements AutoCloseable {
 
   private Trial record(Trial trial) {
     trials.add(trial);
-    settings.listener().accept(trial);
+    settings.listener.accept(trial);
     return trial;
   }
 

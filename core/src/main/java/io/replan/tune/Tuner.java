@@ -21,9 +21,11 @@ import java.util.function.ToDoubleFunction;
  */
 public final class Tuner {
   private final Engine engine;
+  private final LongSupplier clock;
   private final Settings settings;
 
-  private Tuner(Engine engine, Settings settings) {
+  private Tuner(Engine engine, LongSupplier clock, Settings settings) {
+    this.clock = clock;
     this.engine = engine;
     this.settings = settings;
   }
@@ -34,10 +36,13 @@ public final class Tuner {
   }
 
   static Tuner on(Engine engine, LongSupplier clock) {
-    return new Tuner(
-        engine,
-        new Settings(
-            Duration.ofMinutes(1), trials -> List.of(), true, Optional.empty(), t -> {}, clock));
+    return new Tuner(engine, clock, new Settings());
+  }
+
+  private Tuner with(Consumer<Settings> change) {
+    Settings changed = settings.copy();
+    change.accept(changed);
+    return new Tuner(engine, clock, changed);
   }
 
   /** The time for each statement, with planning and confirmation. Allow ten runs or more. */
@@ -45,16 +50,7 @@ public final class Tuner {
     if (budget.isNegative() || budget.isZero()) {
       throw new ReplanException("The tuning budget must be above zero, but is " + budget + ".");
     }
-    Settings s = settings;
-    return new Tuner(
-        engine,
-        new Settings(
-            budget,
-            s.ownCandidates(),
-            s.engineCandidates(),
-            s.objective(),
-            s.listener(),
-            s.clock()));
+    return with(s -> s.budget = budget);
   }
 
   /** Recipes to try before those of the engine. */
@@ -68,19 +64,12 @@ public final class Tuner {
    * again whenever its recipes have all been tried. It may repeat itself.
    */
   public Tuner candidates(Function<List<Trial>, List<Recipe>> source) {
-    Settings s = settings;
-    return new Tuner(
-        engine,
-        new Settings(
-            s.budget(), source, s.engineCandidates(), s.objective(), s.listener(), s.clock()));
+    return with(s -> s.ownCandidates = source);
   }
 
   /** Tries only the recipes given to {@code candidates}. */
   public Tuner withoutEngineCandidates() {
-    Settings s = settings;
-    return new Tuner(
-        engine,
-        new Settings(s.budget(), s.ownCandidates(), false, s.objective(), s.listener(), s.clock()));
+    return with(s -> s.engineCandidates = false);
   }
 
   /**
@@ -88,30 +77,12 @@ public final class Tuner {
    * compared by their ratio.
    */
   public Tuner objective(ToDoubleFunction<Trial> cost) {
-    Settings s = settings;
-    return new Tuner(
-        engine,
-        new Settings(
-            s.budget(),
-            s.ownCandidates(),
-            s.engineCandidates(),
-            Optional.of(cost),
-            s.listener(),
-            s.clock()));
+    return with(s -> s.objective = Optional.of(cost));
   }
 
   /** Gets each trial as it ends, on the tuning thread. */
   public Tuner listener(Consumer<Trial> listener) {
-    Settings s = settings;
-    return new Tuner(
-        engine,
-        new Settings(
-            s.budget(),
-            s.ownCandidates(),
-            s.engineCandidates(),
-            s.objective(),
-            listener,
-            s.clock()));
+    return with(s -> s.listener = listener);
   }
 
   /**
@@ -125,7 +96,7 @@ public final class Tuner {
     if (sql.isBlank()) {
       throw new ReplanException("There is nothing to tune: the SQL is empty.");
     }
-    var budget = new Budget(settings.budget(), settings.clock());
+    var budget = new Budget(settings.budget, clock);
     try (var runner = new Runner(engine.workbench(sql), settings, budget)) {
       new Search(runner, settings, budget).run();
       return new Decision(runner, budget).make(sql);
