@@ -11,6 +11,10 @@
   <artifactId>replan-core</artifactId>
   <description>The plan model, rewrites, recipes, the Calcite bridge, the optimizer and the tuner.</description>
 
+  <properties>
+    <module.name>io.replan</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -11,6 +11,10 @@
   <artifactId>replan-drill-adapter</artifactId>
   <description>Reads, writes, checks and submits Apache Drill's physical plans.</description>
 
+  <properties>
+    <module.name>io.replan.drill</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.replan</groupId>

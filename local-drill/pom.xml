@@ -12,6 +12,7 @@
   <description>Runs a real Apache Drill in a child JVM.</description>
 
   <properties>
+    <module.name>io.replan.local</module.name>
     <mima.version>2.4.36</mima.version>
   </properties>
 

@@ -11,6 +11,10 @@
   <artifactId>replan-pdw-adapter</artifactId>
   <description>Explains the plans of PDW, APS and Synapse, and rewrites and submits their T-SQL.</description>
 
+  <properties>
+    <module.name>io.replan.pdw</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.replan</groupId>

@@ -11,6 +11,10 @@
   <artifactId>replan-sample-data</artifactId>
   <description>Writes TPC-H and TPC-DS as Parquet, for the demo, the tests and the benchmark.</description>
 
+  <properties>
+    <module.name>io.replan.data</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.duckdb</groupId>
