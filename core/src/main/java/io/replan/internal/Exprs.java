@@ -129,6 +129,17 @@ public final class Exprs {
     return false;
   }
 
+  /** What an exchange hashes. Below a mux, a project computes it and the exchange only names it. */
+  public static Optional<Expr> hash(Op.Exchange exchange) {
+    Expr hash = exchange.hash();
+    for (Op op = exchange.input();
+        hash != null && hash.asColumn() != null && op instanceof Op.Unary;
+        op = op.inputs().get(0)) {
+      hash = inline(hash, definitions(OpParts.items(op))).orElse(hash);
+    }
+    return Optional.ofNullable(hash);
+  }
+
   /** The function that merges partial results of an aggregate call, if there is one. */
   public static Optional<String> merger(Expr call) {
     String name = call instanceof Expr.Call c ? c.name().toLowerCase(Locale.ROOT) : "";

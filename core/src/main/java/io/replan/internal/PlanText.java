@@ -3,6 +3,7 @@ package io.replan.internal;
 import io.replan.model.Expr;
 import io.replan.model.Op;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
@@ -98,7 +99,10 @@ public final class PlanText {
     } else if (op instanceof Op.Project o) {
       return list(o.items());
     } else if (op instanceof Op.Join o) {
-      List<Object> parts = Ops.concat(o.keys(), Exprs.conjuncts(o.residual()));
+      List<Object> parts = new ArrayList<>(o.keys());
+      if (!o.residual().equals(Expr.TRUE)) {
+        parts.add(o.keys().isEmpty() ? o.residual() : "(" + o.residual() + ")");
+      }
       return parts.isEmpty()
           ? ""
           : "on " + parts.stream().map(Object::toString).collect(Collectors.joining(" and "));
@@ -113,7 +117,7 @@ public final class PlanText {
           + (o.partition().isEmpty() ? "" : " partition by " + list(o.partition()))
           + (o.order().isEmpty() ? "" : " order by " + list(o.order()));
     } else if (op instanceof Op.Exchange o) {
-      Expr hash = o.hash();
+      Expr hash = Exprs.hash(o).orElse(null);
       return ((hash == null ? "" : "on " + list(hash.columns()))
               + (o.order().isEmpty() ? "" : " by " + list(o.order())))
           .strip();

@@ -120,10 +120,7 @@ public final class TableNames {
     } else if (op instanceof Op.Join join) {
       Exprs.conjuncts(join.residual()).forEach(this::observeCondition);
       for (Op.Join.Key key : join.keys()) {
-        link(
-            key.left(),
-            key.right(),
-            join.kind().keepsUnmatchedLeft() || !join.kind().outputsRight());
+        link(key.left(), key.right(), join.kind().keepsUnmatchedLeft());
         link(key.right(), key.left(), join.kind().keepsUnmatchedRight());
       }
     }

@@ -7,8 +7,6 @@ import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.internal.Secrets;
 import io.replan.internal.Units;
-import io.replan.model.Expr;
-import io.replan.model.Item;
 import io.replan.model.Op;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -72,23 +70,7 @@ record PlanDiagram(Plan plan, Optional<Analysis> analysis) {
     if (op instanceof Op.Scan scan) {
       return "scan " + PlanText.list(scan.outputs());
     }
-    Op plain = op instanceof Op.Exchange exchange ? withKeys(exchange) : op;
-    return PlanText.describe(plain).substring(PlanText.kind(op).length()).strip();
-  }
-
-  /** An exchange on a hash that is computed just beneath it, as one on that hash's keys. */
-  private static Op withKeys(Op.Exchange exchange) {
-    Expr hash = exchange.hash();
-    Op below = exchange.input() instanceof Op.Exchange mux ? mux.input() : exchange.input();
-    if (hash != null && below instanceof Op.Project project) {
-      for (Item item : project.items()) {
-        if (item.column() == hash.asColumn()) {
-          return new Op.Exchange(
-              exchange.meta(), below, exchange.kind(), item.expr(), exchange.order());
-        }
-      }
-    }
-    return exchange;
+    return PlanText.describe(op).substring(PlanText.kind(op).length()).strip();
   }
 
   private static String role(Op op, int input) {

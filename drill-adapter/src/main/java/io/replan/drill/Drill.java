@@ -1,6 +1,8 @@
 package io.replan.drill;
 
+import io.replan.Analysis;
 import io.replan.Comparison;
+import io.replan.Engine;
 import io.replan.Recipe;
 import io.replan.Row;
 import io.replan.Rows;
@@ -15,9 +17,12 @@ import io.replan.drill.internal.json.Loaded;
 import io.replan.drill.internal.json.PlanReader;
 import io.replan.drill.internal.rest.Login;
 import io.replan.drill.internal.rest.RestClient;
+import io.replan.drill.internal.tuning.Analyzer;
+import io.replan.drill.internal.tuning.DrillWorkbench;
 import io.replan.internal.Json;
 import io.replan.internal.Secrets;
 import io.replan.internal.TextFiles;
+import io.replan.internal.Workbench;
 import io.replan.internal.compare.Comparer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * A client for one Drill. It is immutable and thread-safe: each setting gives a new client. Those
  * that differ only in schema, options or timeout share their connections, and close together.
  */
-public final class Drill implements AutoCloseable {
+public final class Drill implements Engine, AutoCloseable {
   private static final int TIMED_RUNS = 3;
 
   private final String url;
@@ -160,6 +165,18 @@ public final class Drill implements AutoCloseable {
    */
   public Rows run(DrillPlan plan) {
     return Runner.run(session, Runner.refreshed(plan.state()));
+  }
+
+  /** Runs a plan, and puts what each operator did beside its estimate, with findings. */
+  public Analysis analyze(DrillPlan plan) {
+    State state = Runner.refreshed(plan.state());
+    return Analyzer.analyze(
+        session, state, state.root() == plan.root() ? plan : new DrillPlan(state));
+  }
+
+  @Override
+  public Workbench workbench(String sql) {
+    return new DrillWorkbench(session, Statement.of(sql), DrillPlan::new);
   }
 
   /** Whether two plans give the same rows, and their times over interleaved runs. */

@@ -3,6 +3,8 @@ package io.replan.drill;
 import io.replan.Plan;
 import io.replan.Recipe;
 import io.replan.Rewrite;
+import io.replan.Statistic;
+import io.replan.Statistics;
 import io.replan.drill.internal.Origin;
 import io.replan.drill.internal.Rewriter;
 import io.replan.drill.internal.Runner;
@@ -12,6 +14,8 @@ import io.replan.drill.internal.Statement;
 import io.replan.drill.internal.Transform;
 import io.replan.drill.internal.json.PlanReader;
 import io.replan.drill.internal.physical.Layout;
+import io.replan.drill.internal.sql.SqlWriter;
+import io.replan.drill.internal.tuning.Optimized;
 import io.replan.internal.PlanText;
 import io.replan.internal.Secrets;
 import io.replan.internal.Step;
@@ -34,12 +38,18 @@ import org.apache.calcite.rel.RelNode;
  */
 public final class DrillPlan implements Plan {
   private final State state;
+  private final List<Statistic> statistics;
 
   /** Whether a comparison has vouched for the custom edits in this very plan. */
   private volatile boolean compared;
 
   DrillPlan(State state) {
+    this(state, List.of());
+  }
+
+  private DrillPlan(State state, List<Statistic> statistics) {
     this.state = state;
+    this.statistics = statistics;
   }
 
   /**
@@ -97,6 +107,31 @@ public final class DrillPlan implements Plan {
    */
   public DrillPlan transform(UnaryOperator<Op> edit) {
     return apply(new Transform(edit));
+  }
+
+  /**
+   * The plan that the cost model finds cheapest, under the same options. It probes the first rows
+   * of tables, and never runs the whole query.
+   */
+  public DrillPlan optimize() {
+    return optimize(Statistics.NONE);
+  }
+
+  /** The same with what you know of the data. */
+  public DrillPlan optimize(Statistics known) {
+    return optimize(known, 1).get(0);
+  }
+
+  /** The best plans, at most {@code count}, the cheapest first. */
+  public List<DrillPlan> optimize(Statistics known, int count) {
+    return Optimized.best(state, known, count).stream()
+        .map(best -> new DrillPlan(best.state(), best.statistics()))
+        .toList();
+  }
+
+  /** The numbers by which {@link #optimize()} chose this plan, each with its source. */
+  public List<Statistic> statistics() {
+    return statistics;
   }
 
   /** The plan as it is now, with today's fed keys. It is not explained again before a run. */
@@ -181,6 +216,14 @@ public final class DrillPlan implements Plan {
     return state.deep(
             () -> today.state.checkedJson(session, options, today.notes()).toPrettyString())
         + "\n";
+  }
+
+  /**
+   * The plan as SQL, with the options that hold its join order. Drill picks methods and
+   * distribution anew, and directories that were pruned stay fixed as they are today.
+   */
+  public DrillSql toSql() {
+    return state.deep(() -> SqlWriter.write(Runner.fed(state)));
   }
 
   /** Writes {@link #toJson()} to a file that only its owner can read. */

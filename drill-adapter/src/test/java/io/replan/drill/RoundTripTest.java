@@ -121,6 +121,20 @@ class RoundTripTest {
   }
 
   @Test
+  void aFilterAfterALimitPassesOnlyRowsThatMeetIt() {
+    DrillPlan plan =
+        Drills.parallel()
+            .explain(
+                "select o_orderkey from (select o_orderkey from orders order by o_orderkey limit 9) where o_orderkey <> 4");
+    assertEquals(
+        List.of(1L, 2L, 3L, 5L, 6L, 7L, 32L, 33L),
+        Drills.parallel().run(plan).stream()
+            .map(row -> row.get("o_orderkey", Long.class))
+            .sorted()
+            .toList());
+  }
+
+  @Test
   void aProvidedSchemaIsRefused() throws IOException {
     DrillPlan plan = Drills.cluster().explain(text("12").replace("DATA", DATA));
     assertTrue(

@@ -9,14 +9,17 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.replan.Recipe;
 import io.replan.RefusedException;
 import io.replan.Rewrite;
 import io.replan.data.Tpch;
 import io.replan.internal.compare.Snapshot;
+import io.replan.internal.rewrite.JoinGraph;
 import io.replan.model.Op;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -87,11 +90,38 @@ class TpchTest {
   }
 
   @ParameterizedTest
+  @MethodSource("queries")
+  void asSqlItKeepsTheAnswerAndTheJoinOrder(String name) {
+    DrillPlan plan = Drills.single().explain(Tpch.queries().get(name));
+    List<JoinGraph> groups = Orders.groups(plan);
+    boolean plain =
+        groups.size() == 1
+            && groups.get(0).units().isEmpty()
+            && plan.tables().stream().noneMatch(table -> table.contains("#"));
+    DrillPlan edited =
+        plain ? plan.apply(joinOrder(Orders.legal(groups.get(0), new Random(1)))) : plan;
+    DrillSql sql = edited.toSql();
+    DrillPlan replanned = Drills.single().explain(sql.sql(), new Recipe(List.of(), sql.options()));
+    try (Snapshot answer = Drills.answer(Drills.single(), plan)) {
+      assertEquals(
+          Optional.empty(),
+          answer
+              .match(Drills.single().run(sql.sql(), new Recipe(List.of(), sql.options())))
+              .difference(),
+          sql::toString);
+    }
+    if (plain) {
+      assertEquals(edited.tables(), replanned.tables());
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"q02", "q07", "q08", "q11", "q15", "q17", "q18", "q21", "q22"})
   void repeatsKeepTheirNamesWhateverDrillPlans(String name) {
     String sql = Tpch.queries().get(name);
     Map<String, Set<String>> expected = uses(Drills.single().explain(sql));
-    assertEquals(expected, uses(Drills.parallel().explain(sql)));
+    DrillPlan parallel = Drills.parallel().explain(sql);
+    assertEquals(expected, uses(parallel), () -> parallel + "\n" + Drills.single().explain(sql));
     assertEquals(
         expected,
         uses(

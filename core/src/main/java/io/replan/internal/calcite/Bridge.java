@@ -1,7 +1,6 @@
 package io.replan.internal.calcite;
 
 import io.replan.RefusedException;
-import io.replan.ReplanException;
 import io.replan.model.Op;
 import java.util.List;
 import java.util.function.Predicate;
@@ -101,7 +100,9 @@ public final class Bridge {
       planner.setRoot(rel);
       return planner.findBestExp();
     } catch (RuntimeException | AssertionError e) {
-      throw new ReplanException("a Calcite rule failed: " + e, e);
+      RefusedException refusal = new RefusedException("a rule failed on this plan: " + e);
+      refusal.initCause(e);
+      throw refusal;
     }
   }
 }

@@ -42,7 +42,7 @@ public final class JoinGraph {
       List<Item> items,
       boolean safe,
       Object scope) {
-    List<Expr> expressions() {
+    public List<Expr> expressions() {
       return key != null
           ? List.of(key.left(), key.right())
           : Ops.concat(conditions, items.stream().map(Item::expr).toList());
@@ -390,7 +390,7 @@ public final class JoinGraph {
   }
 
   /** The plan's own join of exactly these inputs, if it has one. */
-  Optional<Join> joinOf(ImmutableBitSet set) {
+  public Optional<Join> joinOf(ImmutableBitSet set) {
     return Optional.ofNullable(joins.get(set));
   }
 }

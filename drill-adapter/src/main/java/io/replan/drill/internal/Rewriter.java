@@ -162,13 +162,6 @@ public final class Rewriter {
     Op root = Enforcer.enforce(local, logical, layout);
     boolean gained =
         root.find(Op.Exchange.class).size() < state.root().find(Op.Exchange.class).size();
-    return new State(
-        state.origin(),
-        gained ? root : state.root(),
-        state.options(),
-        layout,
-        state.history(),
-        state.feeds(),
-        state.frozen());
+    return (gained ? state.withRoot(root) : state).withLayout(layout);
   }
 }

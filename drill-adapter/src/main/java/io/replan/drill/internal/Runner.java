@@ -1,5 +1,6 @@
 package io.replan.drill.internal;
 
+import io.replan.QueryFailedException;
 import io.replan.Recipe;
 import io.replan.RefusedException;
 import io.replan.Row;
@@ -13,9 +14,14 @@ import io.replan.internal.rewrite.Probe;
 import io.replan.model.Op;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Gets a plan ready for today's data, checks it and submits it. */
 public final class Runner {
+  /** With one partition, hash joins and aggregates are faster but cannot spill. */
+  public static final Map<String, String> NO_SPILLING =
+      Map.of("exec.hashjoin.num_partitions", "1", "exec.hashagg.num_partitions", "1");
+
   private Runner() {}
 
   public static State explain(Session session, Statement statement) {
@@ -31,10 +37,30 @@ public final class Runner {
         explain(session.withOptions(recipe.options()), statement), recipe.rewrites(), true);
   }
 
+  /**
+   * Replays a recipe. If it turns spilling off and memory runs out before any row, it runs with
+   * spilling.
+   */
   public static Rows run(Session session, Statement statement, Recipe recipe) {
-    return recipe.rewrites().isEmpty()
-        ? sql(session.withOptions(recipe.options()), statement)
-        : run(session, explain(session, statement, recipe));
+    try {
+      return recipe.rewrites().isEmpty()
+          ? sql(session.withOptions(recipe.options()), statement)
+          : run(session, explain(session, statement, recipe));
+    } catch (QueryFailedException e) {
+      if (e.outOfMemory()
+          && !e.rowsArrived()
+          && statement.isQuery()
+          && !withSpilling(recipe).equals(recipe)) {
+        return run(session, statement, withSpilling(recipe));
+      }
+      throw e;
+    }
+  }
+
+  public static Recipe withSpilling(Recipe recipe) {
+    Map<String, String> options = new TreeMap<>(recipe.options());
+    options.entrySet().removeAll(NO_SPILLING.entrySet());
+    return new Recipe(recipe.rewrites(), options);
   }
 
   /** Runs SQL. Where a bare star would lose rows or hang, its repaired plan runs in its place. */

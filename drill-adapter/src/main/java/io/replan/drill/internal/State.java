@@ -50,7 +50,10 @@ public record State(
     feeds = List.copyOf(feeds);
   }
 
-  /** A plan as it was read. Exchanges whose keys had to be guessed are placed anew if wrong. */
+  /**
+   * A plan as it was read. Where Drill's own plumbing, or a guessed hash, fails the checker, it is
+   * placed anew.
+   */
   public static State of(Origin origin) {
     Loaded loaded = origin.loaded();
     Session session = origin.session();
@@ -66,8 +69,12 @@ public record State(
             List.of(),
             List.of(),
             origin.statement() == null);
-    return loaded.guessedHash()
-        ? state.deep(() -> state.problems(name -> true).isEmpty() ? state : state.enforced(layout))
+    return loaded.guessedHash() || !loaded.text().isEmpty()
+        ? state.deep(
+            () ->
+                Checker.problems(state.root, layout.sliceTarget(), name -> true).isEmpty()
+                    ? state
+                    : state.enforced(layout))
         : state;
   }
 
@@ -87,6 +94,10 @@ public record State(
   public Logical logical() {
     Statement statement = origin.statement();
     return new Logical(root, layout.sliceTarget(), statement == null || statement.hasOrderBy());
+  }
+
+  public State withLayout(Layout other) {
+    return new State(origin, root, options, other, history, feeds, frozen);
   }
 
   public State withRoot(Op other) {

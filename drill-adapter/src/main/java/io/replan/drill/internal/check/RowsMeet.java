@@ -30,7 +30,7 @@ final class RowsMeet implements Invariant {
     } else if (op instanceof Op.SetOp set) {
       List<Spread> inputs =
           set.branches().stream()
-              .map(branch -> Spread.byPosition(facts.spread(branch), branch, set))
+              .map(branch -> facts.spread(branch).byPosition(branch, set))
               .toList();
       List<Op.Join.Key> keys =
           set.outputs().stream()

@@ -10,10 +10,7 @@ final class Selections implements Invariant {
   @Override
   public Optional<String> check(Op op, Facts facts) {
     Op parent = facts.parent(op);
-    boolean marks =
-        op instanceof Op.Filter
-            || op instanceof Op.Limit
-            || (op instanceof Op.Passthrough p && p.kind().equals(Pops.RUNTIME_FILTER));
+    boolean marks = Pops.marksRows(op);
     if (parent == null || (!marks && !(op instanceof Op.Sort))) {
       return Optional.empty();
     }
@@ -23,7 +20,6 @@ final class Selections implements Invariant {
             || (parent instanceof Op.Aggregate aggregate && aggregate.sorted());
     boolean readsMarks =
         parent instanceof Op.Project
-            || parent instanceof Op.Filter
             || parent instanceof Op.Limit
             || parent instanceof Op.Passthrough
             || parent instanceof Op.Sort

@@ -2,7 +2,6 @@ package io.replan.drill.internal.check;
 
 import io.replan.drill.internal.json.Pops;
 import io.replan.internal.Exprs;
-import io.replan.internal.OpParts;
 import io.replan.internal.Ops;
 import io.replan.model.Column;
 import io.replan.model.Expr;
@@ -12,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -22,15 +22,31 @@ import java.util.stream.IntStream;
  * @param values for each hashed value, the columns that hold it
  * @param copied whether every thread has all the rows
  */
-record Spread(String function, List<Set<Expr>> values, boolean copied) {
+record Spread(String function, List<Value> values, boolean copied) {
   static final Spread ANY = new Spread("", List.of(), false);
 
   /** Beneath an opaque operator, the plan is taken to be right. */
   static final Spread TRUSTED = new Spread("?", List.of(), false);
 
+  /**
+   * One hashed value.
+   *
+   * @param always the columns that hold it in every row
+   * @param unlessNull those that hold it or have been filled with NULL by an outer join
+   */
+  record Value(Set<Expr> always, Set<Expr> unlessNull) {
+    Value map(UnaryOperator<Set<Expr>> edit) {
+      return new Value(edit.apply(always), edit.apply(unlessNull));
+    }
+
+    boolean isIn(Expr column, boolean nullsMatch) {
+      return (nullsMatch ? always : unlessNull).contains(column);
+    }
+  }
+
   static Spread of(Op op, Facts facts) {
     if (op instanceof Op.Exchange exchange) {
-      Expr hash = exchange.hash();
+      Expr hash = Exprs.hash(exchange).orElse(null);
       return hash != null
           ? hashed(exchange, hash)
           : new Spread("", List.of(), exchange.kind() == Op.Exchange.Kind.BROADCAST);
@@ -42,65 +58,59 @@ record Spread(String function, List<Set<Expr>> values, boolean copied) {
           : ANY;
     } else if (op instanceof Op.Scan) {
       return ANY;
-    }
-    Spread first = facts.spread(op.inputs().get(0));
-    if (op instanceof Op.SetOp set) {
+    } else if (op instanceof Op.SetOp set) {
       List<Spread> all =
-          set.branches().stream().map(b -> byPosition(facts.spread(b), b, set)).distinct().toList();
+          set.branches().stream().map(b -> facts.spread(b).byPosition(b, set)).distinct().toList();
       return set.kind() == Op.SetOp.Kind.UNION && all.size() > 1 ? ANY : all.get(0);
-    } else if (op instanceof Op.Join join) {
-      Spread second = facts.spread(join.right());
-      first =
-          join.kind() == Op.Join.Kind.FULL
-              ? ANY
-              : join.kind() == Op.Join.Kind.RIGHT || first.copied ? second : first;
-      if (join.kind() == Op.Join.Kind.INNER && first.values.size() == second.values.size()) {
-        List<Set<Expr>> own = first.values;
-        first =
-            new Spread(
-                first.function,
-                IntStream.range(0, own.size())
-                    .mapToObj(i -> Set.copyOf(Ops.concat(own.get(i), second.values.get(i))))
-                    .toList(),
-                first.copied);
-      }
     }
-    return new Spread(
-        first.function,
-        first.values.stream().map(values -> Facts.withCopies(values, op)).toList(),
-        first.copied);
+    Spread input =
+        op instanceof Op.Join join
+            ? joined(join.kind(), facts.spread(join.left()), facts.spread(join.right()))
+            : facts.spread(op.inputs().get(0));
+    return input.map(columns -> Facts.withCopies(columns, op));
+  }
+
+  private static Spread joined(Op.Join.Kind kind, Spread left, Spread right) {
+    if (left.copied || right.copied || left.values.size() != right.values.size()) {
+      return left.copied ? right : left;
+    }
+    List<Value> values = new ArrayList<>();
+    for (int i = 0; i < left.values.size(); i++) {
+      Value l = left.values.get(i);
+      Value r = right.values.get(i);
+      values.add(
+          new Value(
+              Set.copyOf(
+                  Ops.concat(
+                      kind.keepsUnmatchedRight() ? Set.of() : l.always,
+                      kind.keepsUnmatchedLeft() ? Set.of() : r.always)),
+              Set.copyOf(Ops.concat(l.unlessNull, r.unlessNull))));
+    }
+    return new Spread(left.function, values, false);
+  }
+
+  private Spread map(UnaryOperator<Set<Expr>> edit) {
+    return new Spread(function, values.stream().map(value -> value.map(edit)).toList(), copied);
   }
 
   /** A branch's spread in terms of the set operation's own columns. */
-  static Spread byPosition(Spread spread, Op branch, Op.SetOp set) {
+  Spread byPosition(Op branch, Op.SetOp set) {
     List<Column> columns = branch.columns();
-    return new Spread(
-        spread.function,
-        spread.values.stream()
-            .map(
-                values ->
-                    IntStream.range(0, Math.min(columns.size(), set.outputs().size()))
-                        .filter(i -> values.contains(columns.get(i).ref()))
-                        .<Expr>mapToObj(i -> set.outputs().get(i).ref())
-                        .collect(Collectors.toSet()))
-            .toList(),
-        spread.copied);
+    return map(
+        held ->
+            IntStream.range(0, Math.min(columns.size(), set.outputs().size()))
+                .filter(i -> held.contains(columns.get(i).ref()))
+                .<Expr>mapToObj(i -> set.outputs().get(i).ref())
+                .collect(Collectors.toSet()));
   }
 
-  /** Below a mux, a project computes the hash and the exchange only names it. */
-  private static Spread hashed(Op.Exchange exchange, Expr hash) {
-    Expr whole = hash;
-    for (Op op = exchange.input();
-        whole.asColumn() != null && op instanceof Op.Unary;
-        op = op.inputs().get(0)) {
-      whole = Exprs.inline(whole, Exprs.definitions(OpParts.items(op))).orElse(whole);
-    }
-    List<Set<Expr>> values = new ArrayList<>();
+  private static Spread hashed(Op.Exchange exchange, Expr whole) {
+    List<Value> values = new ArrayList<>();
     Expr shape =
         whole.transform(
             e -> {
               if (e instanceof Expr.Ref) {
-                values.add(Set.of(e));
+                values.add(new Value(Set.of(e), Set.of(e)));
                 return Expr.NULL;
               }
               return e;
@@ -113,7 +123,7 @@ record Spread(String function, List<Set<Expr>> values, boolean copied) {
   boolean groups(Collection<Expr> keys) {
     return equals(TRUSTED)
         || (!function.isEmpty()
-            && values.stream().allMatch(held -> keys.stream().anyMatch(held::contains)));
+            && values.stream().allMatch(value -> keys.stream().anyMatch(value.always::contains)));
   }
 
   /** Whether rows of this side and the other that agree in these keys are on one thread. */
@@ -128,7 +138,7 @@ record Spread(String function, List<Set<Expr>> values, boolean copied) {
                         keys.stream()
                             .anyMatch(
                                 key ->
-                                    values.get(i).contains(key.left())
-                                        && other.values.get(i).contains(key.right()))));
+                                    values.get(i).isIn(key.left(), key.nullSafe())
+                                        && other.values.get(i).isIn(key.right(), key.nullSafe()))));
   }
 }

@@ -116,6 +116,7 @@ public final class PlanReader {
     } else if (own.isMissingNode()) {
       notes.addAll(unrepaired(root));
     }
+    root = root.transform(PlanReader::compactBeforeFilter);
     own.path("notes").forEach(note -> notes.add(note.asText()));
     for (Op.Scan scan : root.find(Op.Scan.class)) {
       if (Pops.of(scan).equals("fs-scan") && scan.meta().fields().reveal().hasNonNull("schema")) {
@@ -155,6 +156,15 @@ public final class PlanReader {
                 ? branch
                 : SetOps.named(Ops.project(branch, branch.columns()), names)
                     .withMeta(Meta.NEW.withRows(branch.meta().rows())));
+  }
+
+  /** Drill's planner puts a filter straight on a limit, and the filter then passes wrong rows. */
+  private static Op compactBeforeFilter(Op op) {
+    return op instanceof Op.Filter filter && Pops.marksRows(filter.input())
+        ? filter.mapInputs(
+            input ->
+                new Op.Passthrough(Meta.NEW.withRows(input.meta().rows()), input, Pops.REMOVER))
+        : op;
   }
 
   private static List<String> unrepaired(Op root) {

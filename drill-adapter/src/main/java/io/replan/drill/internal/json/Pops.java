@@ -43,6 +43,13 @@ public final class Pops {
         || (op instanceof Op.Opaque opaque && opaque.kind().endsWith("-exchange"));
   }
 
+  /** Whether an operator marks the rows that it keeps in a selection vector, and moves none. */
+  public static boolean marksRows(Op op) {
+    return op instanceof Op.Filter
+        || op instanceof Op.Limit
+        || (op instanceof Op.Passthrough p && p.kind().equals(RUNTIME_FILTER));
+  }
+
   /** The hash by which Drill spreads rows. Equal numbers of different types hash alike. */
   public static Expr hash(List<Expr> keys) {
     Expr hash = Expr.of(DISTRIBUTION_SEED);

@@ -175,7 +175,7 @@ public final class Scans {
     return steps.subList(0, Math.max(0, steps.size() - 1));
   }
 
-  private static String withoutScheme(String path) {
+  public static String withoutScheme(String path) {
     return path.startsWith("/") ? path : path.replaceFirst("^[A-Za-z][\\w+.-]*:(//[^/]*)?", "");
   }
 

@@ -1,0 +1,5 @@
+/** Writes a plan as Drill SQL. */
+@NullMarked
+package io.replan.drill.internal.sql;
+
+import org.jspecify.annotations.NullMarked;
