@@ -1,11 +1,13 @@
 package io.replan.cli;
 
+import io.replan.Analysis;
 import io.replan.Engine;
 import io.replan.Recipe;
 import io.replan.ReplanException;
 import io.replan.Rows;
 import io.replan.drill.Drill;
 import io.replan.drill.DrillPlan;
+import io.replan.internal.MaskedRecipe;
 import io.replan.local.LocalDrill;
 import io.replan.view.Picture;
 import java.util.Optional;
@@ -38,7 +40,9 @@ final class DrillBackend implements Backend<DrillPlan>, AutoCloseable {
 
   @Override
   public DrillPlan optimize(DrillPlan plan) {
-    throw new ReplanException("This build has no optimizer.");
+    DrillPlan best = plan.optimize();
+    console.progress("The optimizer chose " + MaskedRecipe.line(best.recipe()));
+    return best;
   }
 
   @Override
@@ -48,7 +52,7 @@ final class DrillBackend implements Backend<DrillPlan>, AutoCloseable {
 
   @Override
   public String sql(DrillPlan plan) {
-    throw new ReplanException("This build cannot write a Drill plan as SQL.");
+    return plan.toSql().toString();
   }
 
   @Override
@@ -68,12 +72,13 @@ final class DrillBackend implements Backend<DrillPlan>, AutoCloseable {
 
   @Override
   public Report analyze(DrillPlan plan) {
-    throw new ReplanException("This build cannot analyze a Drill plan.");
+    Analysis analysis = drill().analyze(plan);
+    return new Report(analysis, Picture.of(analysis));
   }
 
   @Override
   public Engine engine() {
-    throw new ReplanException("This build cannot tune on Drill.");
+    return drill();
   }
 
   private Drill drill() {

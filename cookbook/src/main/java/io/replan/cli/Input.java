@@ -22,7 +22,7 @@ record Input(Path file, Kind kind, String text) {
           "(?i)\\(|(?:select|with|values|table|explain|use|set|declare|create|insert|update|delete"
               + "|merge|alter|drop|show|describe|analyze|refresh)\\b");
   private static final Pattern TEXT_PLAN = Pattern.compile("00-00\\s++Screen");
-  private static final Pattern JSON_PLAN = Pattern.compile("\\{\\s*+\"++head\"");
+  private static final Pattern JSON_PLAN = Pattern.compile("\\{\\s*+\"++head\"++\\s*+:\\s*+\\{");
 
   static Input read(Path file) {
     return TextFiles.parse(file, text -> new Input(file, kindOf(text), text));
@@ -47,7 +47,7 @@ record Input(Path file, Kind kind, String text) {
     boolean statement = STATEMENT.matcher(text).region(start, text.length()).lookingAt();
     if (statement && !explain) {
       return Kind.QUERY;
-    } else if (TEXT_PLAN.matcher(text).find() || JSON_PLAN.matcher(text).find()) {
+    } else if (TEXT_PLAN.matcher(text).find(start) || JSON_PLAN.matcher(text).find(start)) {
       return Kind.DRILL_PLAN;
     } else if (text.contains("<dsql_query")) {
       return Kind.PDW_PLAN;

@@ -10,6 +10,7 @@ import io.replan.pdw.Pdw;
 import io.replan.pdw.PdwPicture;
 import io.replan.pdw.PdwPlan;
 import io.replan.view.Picture;
+import java.util.logging.LogManager;
 import org.jspecify.annotations.Nullable;
 
 /** PDW or Synapse: the server that the options name, or none for work on text alone. */
@@ -82,6 +83,8 @@ final class PdwBackend implements Backend<PdwPlan> {
       throw new ReplanException("running T-SQL needs a server. Give --pdw JDBC_URL.");
     }
     if (client == null) {
+      // The driver logs its failures through the JDK, as well as throwing them.
+      LogManager.getLogManager().reset();
       Pdw pdw = Pdw.at(options.pdw, console.variable("REPLAN_PDW_PASSWORD").orElse(null));
       pdw = options.product == null ? pdw : pdw.with(options.product);
       client = options.timeout == null ? pdw : pdw.timeout(options.timeout);

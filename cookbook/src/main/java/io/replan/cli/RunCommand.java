@@ -2,6 +2,7 @@ package io.replan.cli;
 
 import io.replan.Plan;
 import io.replan.Recipe;
+import io.replan.Rewrite;
 import io.replan.Rows;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -37,8 +38,16 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private <P extends Plan> Rows rows(Backend<P> backend, Input input, Recipe recipe) {
-    boolean onlyOptions = edits.file != null && recipe.rewrites().isEmpty() && !edits.optimize;
-    if (onlyOptions && input.kind() == Input.Kind.QUERY) {
+    // Replaying, unlike running a plan, can fall back from options that ran out of memory.
+    boolean replay =
+        edits.file != null
+            && !edits.optimize
+            && input.kind() == Input.Kind.QUERY
+            && (recipe.rewrites().isEmpty() || !recipe.options().isEmpty());
+    if (replay) {
+      if (recipe.rewrites().stream().anyMatch(Rewrite::changesOutcome)) {
+        console.notes(input, backend.plan(input, recipe));
+      }
       return backend.run(input.text(), recipe);
     }
     P plan = edits.plan(backend, input, recipe);

@@ -1,9 +1,13 @@
 package io.replan.cli;
 
 import io.replan.internal.TextFiles;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.logging.LogManager;
+import java.util.stream.Collectors;
 import jdk.jshell.tool.JavaShellToolBuilder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,6 +33,8 @@ final class ShellCommand implements Callable<Integer> {
       console.error("this Java has no JShell. Set JAVA_HOME to a full JDK.");
       return 1;
     }
+    // JShell and the JDBC driver log through the JDK.
+    LogManager.getLogManager().reset();
     return script == null ? interact() : run(script);
   }
 
@@ -39,17 +45,30 @@ final class ShellCommand implements Callable<Integer> {
     }
   }
 
+  /** JShell runs its start-up script again at each reset, which the settings do not allow. */
   private static int interact() throws Exception {
-    Path startUp = Files.createTempFile("replan", ".jsh");
-    startUp.toFile().deleteOnExit();
-    Files.writeString(startUp, ScriptRunner.startUp());
+    Map<Boolean, String> parts =
+        ScriptRunner.startUp()
+            .lines()
+            .collect(
+                Collectors.partitioningBy(
+                    line -> line.startsWith("/set"), Collectors.joining("\n", "", "\n")));
     return JavaShellToolBuilder.builder()
         .start(
             "--class-path",
             System.getProperty("java.class.path"),
             "--execution",
             InProcess.NAME,
+            "--feedback",
+            "replan",
             "--startup",
-            startUp.toString());
+            temporary(parts.getOrDefault(false, "")),
+            temporary(parts.getOrDefault(true, "")));
+  }
+
+  private static String temporary(String script) throws IOException {
+    Path file = Files.createTempFile("replan", ".jsh");
+    file.toFile().deleteOnExit();
+    return Files.writeString(file, script).toString();
   }
 }

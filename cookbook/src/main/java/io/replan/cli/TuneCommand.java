@@ -3,7 +3,7 @@ package io.replan.cli;
 import io.replan.Plan;
 import io.replan.Recipe;
 import io.replan.ReplanException;
-import io.replan.internal.Secrets;
+import io.replan.internal.MaskedRecipe;
 import io.replan.internal.TextFiles;
 import io.replan.tune.Tuner;
 import io.replan.tune.Tuning;
@@ -105,18 +105,13 @@ final class TuneCommand implements Callable<Integer> {
     }
   }
 
-  /** The winner, with the options of the command line that it was found under. */
+  /** The winner, with the options of the command line that it was found under, but no secret. */
   private Recipe replayable(Recipe winner) {
-    Map<String, String> options = new TreeMap<>(servers.addTo(Recipe.EMPTY).options());
-    options.entrySet().removeIf(TuneCommand::isSecret);
+    Recipe given = servers.addTo(Recipe.EMPTY);
+    Map<String, String> options = new TreeMap<>(given.options());
+    options.entrySet().retainAll(MaskedRecipe.of(given).options().entrySet());
     options.putAll(winner.options());
     return new Recipe(winner.rewrites(), options);
-  }
-
-  private static boolean isSecret(Map.Entry<String, String> option) {
-    String value = option.getValue();
-    return Secrets.isSecretName(option.getKey()) && !value.matches("(?i)true|false")
-        || !Secrets.mask(value, List.of()).equals(value);
   }
 
   private <P extends Plan> Picture picture(Backend<P> backend, Input input, Tuning tuning) {

@@ -1,4 +1,5 @@
-// Replan's start-up file for JShell.
+// Replan's start-up file:
+//   jshell --class-path 'lib/*' --feedback replan replan.jsh
 import java.io.*;
 import java.math.*;
 import java.nio.file.*;
@@ -24,9 +25,9 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 // Values print whole and from the left margin, so that trees and tables line up.
-/set mode replan normal -quiet
+/set mode replan -command
 /set truncation replan 2000000000
-/set format replan result "{name} ==>%n{value}%n" added,modified,replaced-ok-primary
-/set format replan display "{name} ==>%n{value}%n" varvalue,assignment-primary
 /set prompt replan "%nreplan> " "   ...> "
-/set feedback replan
+/set format replan display "{name} ==>%n{value}%n" expression,varinit,varvalue,assignment-added,modified,replaced-ok-primary
+/set format replan display "{pre}{name} needs{unresolved}, which is not declared{post}" defined,notdefined-unresolved1,unresolved2
+/set format replan display "{pre}{name} does not compile:{post}{errors}" error1,error2
