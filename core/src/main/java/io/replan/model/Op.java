@@ -48,6 +48,10 @@ public sealed interface Op {
       return new Scan(meta, other, location, outputs, open, narrowable, splits);
     }
 
+    public Scan withSplits(int other) {
+      return new Scan(meta, name, location, outputs, open, narrowable, other);
+    }
+
     public Scan withOutputs(List<Column> other) {
       return new Scan(meta, name, location, other, open, narrowable, splits);
     }

@@ -6,6 +6,7 @@ import io.replan.internal.Ops;
 import io.replan.model.Column;
 import io.replan.model.Expr;
 import io.replan.model.Item;
+import io.replan.model.Meta;
 import io.replan.model.Op;
 import io.replan.model.Op.Join;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Moves conditions towards the tables and derives new ones. One that can throw stays where it is.
@@ -87,8 +89,31 @@ public final class PushFilters {
           : new Op.Filter(filter.meta(), filter.input(), Exprs.and(all));
     }
     List<Expr> risky = own.stream().filter(conjunct -> !safety.isSafe(conjunct)).toList();
-    List<Expr> safe = own.stream().filter(conjunct -> !risky.contains(conjunct)).toList();
+    List<Expr> safe =
+        own.stream()
+            .filter(conjunct -> !risky.contains(conjunct))
+            .flatMap(conjunct -> factored(conjunct).stream())
+            .toList();
     return Ops.filter(push(filter.input(), Ops.concat(safe, pending)), risky);
+  }
+
+  /**
+   * The conjuncts of a condition, with those that every alternative of an OR has taken out of it.
+   */
+  private static List<Expr> factored(Expr condition) {
+    List<List<Expr>> alternatives =
+        Exprs.disjuncts(condition).stream().map(Exprs::conjuncts).toList();
+    List<Expr> shared =
+        alternatives.get(0).stream()
+            .filter(part -> alternatives.stream().allMatch(other -> other.contains(part)))
+            .toList();
+    List<Expr> rest =
+        alternatives.stream()
+            .map(parts -> Exprs.and(parts.stream().filter(part -> !shared.contains(part)).toList()))
+            .toList();
+    return shared.isEmpty()
+        ? List.of(condition)
+        : rest.contains(Expr.TRUE) ? shared : Ops.concat(shared, List.of(Exprs.or(rest)));
   }
 
   private Op setOp(Op.SetOp set, Collection<Expr> pending) {
@@ -125,7 +150,41 @@ public final class PushFilters {
             set.branches().stream().map(branch -> branch.columns().get(position).ref()).toList());
   }
 
+  /** An equality above a cross join makes it a hash join. */
   private Op join(Join join, Collection<Expr> pending) {
+    if (join.kind() != Join.Kind.INNER
+        || !join.keys().isEmpty()
+        || !safety.isSafe(join.residual())) {
+      return through(join, pending);
+    }
+    List<Join.Key> keys = new ArrayList<>();
+    List<Expr> rest = new ArrayList<>();
+    List<Expr> own = Exprs.conjuncts(join.residual());
+    for (Expr conjunct :
+        Ops.concat(
+            pending,
+            own.stream()
+                .flatMap(c -> c.isCall(Exprs.OR) ? factored(c).stream() : Stream.of(c))
+                .toList())) {
+      Exprs.key(conjunct, join.left().columns(), join.right().columns())
+          .filter(key -> !own.contains(conjunct) && Joins.canBeKey(key, safety.types()))
+          .ifPresentOrElse(keys::add, () -> rest.add(conjunct));
+    }
+    return keys.isEmpty()
+        ? through(join, pending)
+        : through(
+            new Join(
+                Meta.NEW,
+                join.left(),
+                join.right(),
+                Join.Kind.INNER,
+                keys,
+                Expr.TRUE,
+                Join.Strategy.HASH),
+            rest);
+  }
+
+  private Op through(Join join, Collection<Expr> pending) {
     Join.Kind kind = join.kind();
     Side left = new Side(join.left());
     Side right = new Side(join.right());

@@ -7,6 +7,7 @@ import io.replan.Rewrite;
 import io.replan.drill.internal.check.Checker;
 import io.replan.drill.internal.json.Loaded;
 import io.replan.drill.internal.json.PlanWriter;
+import io.replan.drill.internal.json.Scans;
 import io.replan.drill.internal.physical.Enforcer;
 import io.replan.drill.internal.physical.Layout;
 import io.replan.drill.internal.physical.Logical;
@@ -50,10 +51,7 @@ public record State(
     feeds = List.copyOf(feeds);
   }
 
-  /**
-   * A plan as it was read. Where Drill's own plumbing, or a guessed hash, fails the checker, it is
-   * placed anew.
-   */
+  /** A plan as it was read. */
   public static State of(Origin origin) {
     Loaded loaded = origin.loaded();
     Session session = origin.session();
@@ -69,13 +67,35 @@ public record State(
             List.of(),
             List.of(),
             origin.statement() == null);
-    return loaded.guessedHash() || !loaded.text().isEmpty()
-        ? state.deep(
-            () ->
-                Checker.problems(state.root, layout.sliceTarget(), name -> true).isEmpty()
-                    ? state
-                    : state.enforced(layout))
-        : state;
+    return state.deep(state::mended);
+  }
+
+  /**
+   * Places the plumbing anew where it fails the checker through no edit of the user's: Drill
+   * planned it so, a hash had to be guessed, or it may rest on a Parquet table that has one row
+   * group.
+   */
+  private State mended() {
+    Loaded loaded = origin.loaded();
+    if (isSound()) {
+      return this;
+    } else if (loaded.guessedHash() || !loaded.text().isEmpty()) {
+      return enforced(layout);
+    }
+    State unsplit =
+        withRoot(
+            root.transform(
+                op ->
+                    op instanceof Op.Scan scan
+                            && scan.splits() == 0
+                            && Scans.files(scan).size() == 1
+                        ? scan.withSplits(1)
+                        : op));
+    return loaded.isBareJson() && unsplit.isSound() ? unsplit.enforced(layout) : this;
+  }
+
+  private boolean isSound() {
+    return Checker.problems(root, layout.sliceTarget(), name -> true).isEmpty();
   }
 
   private static long sliceTarget(Map<String, String> options, @Nullable Session session) {

@@ -1,5 +1,6 @@
 package io.replan.drill.internal.check;
 
+import io.replan.drill.internal.json.Pops;
 import io.replan.drill.internal.json.Scans;
 import io.replan.model.Op;
 import java.util.Optional;
@@ -27,7 +28,9 @@ final class WholeLimits implements Invariant {
             ? scan.meta().fields().reveal().path("limit").asLong(-1)
             : -1;
     if (cut < 0) {
-      return Optional.empty();
+      return Invariant.unless(
+          !(op instanceof Op.Scan scan && lostFiles(scan, facts)),
+          "lists only the files that a lower limit needed, and the limit has been raised. Change it in the SQL.");
     }
     for (Op above = facts.parent(op); above != null; above = facts.parent(above)) {
       if (above instanceof Op.Limit limit
@@ -40,5 +43,21 @@ final class WholeLimits implements Invariant {
         "was cut to "
             + cut
             + " rows for a limit that is gone or has been raised. Change the limit in the SQL.");
+  }
+
+  /** A Parquet scan does not record its cut, but the limit's estimate still tells what it was. */
+  private static boolean lostFiles(Op.Scan scan, Facts facts) {
+    Op above =
+        facts.above(
+            scan,
+            o ->
+                o instanceof Op.Project || o instanceof Op.Passthrough || o instanceof Op.Exchange);
+    double rows = scan.meta().rows();
+    return above instanceof Op.Limit limit
+        && Pops.of(scan).equals("parquet-scan")
+        && !Scans.files(scan).contains(scan.location())
+        && limit.end() > rows
+        && limit.meta().rows() > 1
+        && limit.meta().rows() < Math.min(limit.count(), rows - limit.offset()) - 1;
   }
 }

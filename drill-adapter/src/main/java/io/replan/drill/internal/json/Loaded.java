@@ -25,4 +25,12 @@ public record Loaded(
     List<String> problems,
     List<String> notes,
     boolean guessedHash,
-    int size) {}
+    int size) {
+  /**
+   * Whether it is JSON that Drill wrote, and perhaps a user edited, with no text plan beside it.
+   */
+  public boolean isBareJson() {
+    return text.isEmpty()
+        && !head.reveal().path("generator").path("type").asText().equals(Stamp.GENERATOR);
+  }
+}

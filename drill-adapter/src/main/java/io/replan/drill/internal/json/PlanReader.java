@@ -142,8 +142,7 @@ public final class PlanReader {
   }
 
   /**
-   * Where the SQL crosses the columns of a union, names that match by position show that it is
-   * meant.
+   * Gives all inputs of a union the same names, so that an edit that crosses their columns shows.
    */
   private static Op alignNames(Op op) {
     if (!(op instanceof Op.SetOp set)) {
@@ -152,10 +151,14 @@ public final class PlanReader {
     List<String> names = List.copyOf(set.names().values());
     return set.mapInputs(
         branch ->
-            !SetOps.crossesNames(set, branch)
+            List.copyOf(branch.names().values()).equals(names)
                 ? branch
-                : SetOps.named(Ops.project(branch, branch.columns()), names)
-                    .withMeta(Meta.NEW.withRows(branch.meta().rows())));
+                : SetOps.named(
+                    branch instanceof Op.Project own
+                        ? own
+                        : new Op.Project(
+                            Meta.NEW.withRows(branch.meta().rows()), branch, Ops.passing(branch)),
+                    names));
   }
 
   /** Drill's planner puts a filter straight on a limit, and the filter then passes wrong rows. */

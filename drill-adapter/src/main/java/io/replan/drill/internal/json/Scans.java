@@ -33,6 +33,9 @@ public final class Scans {
   private static final Pattern EXTENSION =
       Pattern.compile("(?<=.)\\.[A-Za-z]\\w*(\\.(gz|bz2|zip|snappy|lz4|zst|deflate))?$");
 
+  /** Drill's row estimate for 32 MB of text, the smallest block at which it splits a file. */
+  private static final int ROWS_IN_A_BLOCK = 32_768;
+
   private Scans() {}
 
   static boolean isScan(String pop, JsonNode json) {
@@ -114,9 +117,13 @@ public final class Scans {
           "info-schema",
           "jdbc-scan" ->
           1;
-      case "parquet-scan" ->
-          line.rowGroups().orElse(json.path("entries").size() == 1 && meta.fragment() > 0 ? 1 : 0);
-      case "fs-scan" -> json.path("files").size() == 1 ? 1 : 0;
+      case "parquet-scan" -> line.rowGroups().orElse(0);
+      case "fs-scan" ->
+          json.path("files").size() == 1
+                  && (meta.rows() < ROWS_IN_A_BLOCK
+                      || json.path("format").path("type").asText().equals("json"))
+              ? 1
+              : 0;
       case "sys" ->
           Set.of("MEMORY", "THREADS", "CONNECTIONS").contains(json.path("table").asText()) ? -1 : 1;
       default -> meta.fragment() > 0 ? -1 : 1;

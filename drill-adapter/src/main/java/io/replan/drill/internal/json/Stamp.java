@@ -15,7 +15,7 @@ import java.util.TreeMap;
  * with the same table names and caveats. Drill rejects unknown fields, but ignores this one.
  */
 final class Stamp {
-  private static final String GENERATOR = "Replan";
+  static final String GENERATOR = "Replan";
 
   private Stamp() {}
 
@@ -23,6 +23,9 @@ final class Stamp {
     ObjectNode info = JsonNodeFactory.instance.objectNode();
     ObjectNode tables = info.putObject("tables");
     root.find(Op.Scan.class).forEach(scan -> tables.put(scan.id(), scan.name()));
+    root.find(Op.Scan.class).stream()
+        .filter(scan -> scan.splits() == 1)
+        .forEach(scan -> info.withObjectProperty("unsplit").put(scan.id(), true));
     new TreeMap<>(standIns)
         .forEach((written, name) -> info.withObjectProperty("columns").put(written, name));
     notes.forEach(note -> info.withArrayProperty("notes").add(note));
@@ -50,7 +53,11 @@ final class Stamp {
                             .equalsIgnoreCase(scan.name()));
     return fits
         ? root.transform(
-            op -> op instanceof Op.Scan scan ? scan.withName(tables.path(scan.id()).asText()) : op)
+            op ->
+                op instanceof Op.Scan scan
+                    ? scan.withName(tables.path(scan.id()).asText())
+                        .withSplits(notes.path("unsplit").has(scan.id()) ? 1 : scan.splits())
+                    : op)
         : TableNames.assign(root);
   }
 }

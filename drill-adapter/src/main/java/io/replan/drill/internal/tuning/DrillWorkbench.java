@@ -46,8 +46,6 @@ public final class DrillWorkbench implements Workbench {
       Map.of(
           "planner.enable_mergejoin",
           "false",
-          "planner.enable_broadcast_join",
-          "false",
           "planner.enable_multiphase_agg",
           "false",
           "planner.enable_mux_exchange",
