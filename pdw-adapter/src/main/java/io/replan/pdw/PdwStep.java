@@ -51,7 +51,7 @@ public record PdwStep(
     String what =
         details.getOrDefault("identifier", destination.isEmpty() ? "" : "-> " + destination);
     if (type.equals("ON")) {
-      what = sql.replaceAll("\\s+", " ").replaceFirst(" (\\(|@|WITH ).*", "");
+      what = sql.replaceAll("[\\s\\h]+", " ").replaceFirst(" (\\(|@|WITH ).*", "");
     }
     String from = inputs.isEmpty() ? "" : "reads step " + PlanText.list(inputs);
     String figures =

@@ -93,6 +93,10 @@ public final class Ddl {
     }
     int with = list.isEmpty() ? name.to() : list.to() + 1;
     Span options = script.inside(tokens.get(with).is("WITH") ? with + 1 : at);
+    Span rest = script.with(with, script.with(with, script.to()).find("CREATE", ";"));
+    if (options.isEmpty() && rest.has(Set.of("DISTRIBUTION"))) {
+      throw new ReplanException(name + " has " + rest.at(0).text() + " where WITH ( belongs.");
+    }
     Table.External external =
         tokens.get(at - 2).is("EXTERNAL")
             ? sources.getOrDefault(

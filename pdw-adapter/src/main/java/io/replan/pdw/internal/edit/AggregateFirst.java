@@ -88,6 +88,14 @@ final class AggregateFirst {
       throw new RefusedException(
           "the SELECT has an APPLY or a function that must see each row of " + relation + ".");
     }
+    for (Block inner : tree.blocks()) {
+      for (Span call : inner == block ? List.<Span>of() : inner.aggregates()) {
+        if (tree.reads(call).stream().anyMatch(owner -> owner.block() == block)) {
+          throw new RefusedException(
+              call + " in a subquery may aggregate the outer SELECT's rows.");
+        }
+      }
+    }
     block.aggregates().forEach(this::split);
     List<Span> filters =
         new Conditions(tree, block)
@@ -220,6 +228,7 @@ final class AggregateFirst {
     }
     List<Span> places = new ArrayList<>(block.where().conjuncts());
     block.joins().forEach(join -> places.addAll(join.on().conjuncts()));
+    block.relations().forEach(input -> places.add(input.span()));
     places.addAll(block.groupBy().split());
     block.aggregates().forEach(call -> places.add(call.inside(call.from() + 1)));
     return places.stream()

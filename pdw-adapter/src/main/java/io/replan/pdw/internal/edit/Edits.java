@@ -1,6 +1,7 @@
 package io.replan.pdw.internal.edit;
 
 import io.replan.RefusedException;
+import io.replan.ReplanException;
 import io.replan.Rewrite;
 import io.replan.internal.Step;
 import java.util.Optional;
@@ -36,6 +37,13 @@ public final class Edits {
       };
     } catch (RefusedException e) {
       throw new RefusedException(rewrite + ": " + e.getMessage());
+    } catch (ReplanException e) {
+      // JSqlParser lets some invalid T-SQL through, which may only show once it is rearranged.
+      throw new RefusedException(
+          rewrite
+              + ": check that the statement is valid, since after this edit "
+              + e.getMessage()
+              + ".");
     }
   }
 

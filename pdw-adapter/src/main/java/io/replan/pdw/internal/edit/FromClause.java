@@ -49,7 +49,7 @@ final class FromClause {
   private final Inputs inputs;
   private final Block block;
   private final List<Span> kept = new ArrayList<>();
-  private final String newLine;
+  private final String lineBreak;
 
   FromClause(Draft draft, Block block) {
     this.tree = draft.tree();
@@ -57,7 +57,7 @@ final class FromClause {
     this.block = block;
     Span from = block.fromClause();
     String gap = from.tokens().gapBefore(from.from() - 1);
-    newLine =
+    lineBreak =
         gap.contains("\n") ? gap.replaceFirst("(?s).*?(\r?\n[ \t]*+)[^\n]*+\\z", "$1") + "  " : " ";
   }
 
@@ -67,7 +67,7 @@ final class FromClause {
 
   /** The changes that put a new clause in place, and leave these conditions in WHERE. */
   Splices write(Part top, List<Span> where) {
-    String joins = text(top);
+    String joins = text(top, lineBreak);
     Span from = block.fromClause();
     Splices splices = new Splices().replace(from, Splices.comments(from, keptParts()) + joins);
     keepColumnOrder(top.relations(), splices);
@@ -125,13 +125,13 @@ final class FromClause {
     }
   }
 
-  private String text(Part part) {
+  private String text(Part part, String newLine) {
     if (!(part instanceof Join join)) {
       Span span = ((Input) part).relation().span();
       kept.add(span);
       return span.text();
     }
-    String left = text(join.left()) + newLine;
+    String left = text(join.left(), newLine) + newLine;
     if (join.right() instanceof Input input && applyOf(input.relation()) != null) {
       Span span = input.relation().span();
       kept.add(span);
@@ -140,12 +140,16 @@ final class FromClause {
           + " APPLY "
           + moved(span, join.left().relations());
     }
-    String right =
-        join.right() instanceof Join ? "(" + text(join.right()) + ")" : text(join.right());
+    String right = text(join.right(), newLine.equals(" ") ? newLine : newLine + "  ");
     List<String> texts =
         Ops.concat(
             join.written().stream().map(c -> moved(c, join.relations())).toList(), join.implied());
-    if (texts.isEmpty()) {
+    if (join.right() instanceof Join) {
+      // Each ON closes the nearest open JOIN, so a nested join needs no parentheses, only its ON.
+
+      String on = texts.isEmpty() ? "1 = 1" : and(join.written(), texts);
+      return left + keywords(join.kind(), join.hint()) + " " + right + newLine + "ON " + on;
+    } else if (texts.isEmpty()) {
       return left + "CROSS JOIN " + right;
     }
     return left
@@ -175,7 +179,11 @@ final class FromClause {
         continue;
       }
       Relation owner = owners.iterator().next();
-      if (owners.size() > 1 || owner.block() != block || ref.block() != block) {
+      boolean shadowed =
+          tree.relations().stream()
+              .filter(inner -> span.contains(inner.span()) && inner != owner)
+              .anyMatch(inner -> inner.exposed().value().equalsIgnoreCase(owner.exposed().value()));
+      if (owners.size() > 1 || owner.block() != block || shadowed) {
         throw new RefusedException(
             "in the new order, %s could mean a column of another table.%s"
                 .formatted(ref, inputs.unbound(span)));

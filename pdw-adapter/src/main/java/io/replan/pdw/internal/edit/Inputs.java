@@ -139,11 +139,20 @@ public final class Inputs {
                         .formatted(table, choices(joined()))));
   }
 
-  Optional<Side> nearest(Relation start) {
+  private Optional<Side> nearest(Relation start) {
     return tree.path(start).stream()
         .filter(relation -> !relation.block().joins().isEmpty())
         .findFirst()
-        .map(r -> new Side(r.block().joinsAbove(r).get(0), editable(r)));
+        .map(relation -> new Side(firstJoin(relation), editable(relation)));
+  }
+
+  /** Passes over each APPLY that the relation feeds, if there is a JOIN beyond. */
+  private static Joined firstJoin(Relation relation) {
+    List<Joined> above = relation.block().joinsAbove(relation);
+    return above.stream()
+        .filter(join -> !join.isApply() || join.right() == relation)
+        .findFirst()
+        .orElse(above.get(0));
   }
 
   /** The names of the inputs that are joined to another. */

@@ -21,7 +21,7 @@ public final class CatalogViews {
   private static final String COLUMNS =
       """
       SELECT s.name AS schema_name, o.name AS table_name, c.name AS column_name,
-        y.name AS type_name, c.max_length, c.precision AS digits, c.scale, c.collation_name,
+        y.name AS type_name, c.max_length, c.[precision] AS digits, c.scale, c.collation_name,
         p.distribution_policy, d.distribution_ordinal, k.column_id AS counted,
         x.data_source_id, e.location, e.resource_manager_location
       FROM sys.objects AS o

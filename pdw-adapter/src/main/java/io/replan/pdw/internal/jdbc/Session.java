@@ -123,6 +123,7 @@ public final class Session implements AutoCloseable {
       }
       return call.run();
     } catch (SQLException e) {
+      endStatement();
       if (cancelled || timedOut) {
         throw stopped();
       }
@@ -131,7 +132,9 @@ public final class Session implements AutoCloseable {
       String what =
           sql.lines()
               .findFirst()
-              .filter(line -> line.matches("(CREATE|IF OBJECT_ID|SET)\\b.{0,200}"))
+              .filter(
+                  line ->
+                      line.matches("(CREATE (TABLE|STATISTICS)|IF OBJECT_ID)[^=]*#replan_.{0,200}"))
               .map(line -> line + " failed. ")
               .orElse("");
       throw new QueryFailedException(
@@ -171,7 +174,7 @@ public final class Session implements AutoCloseable {
 
   private void interrupt() {
     Statement running = statement;
-    if (running != null && !attempt(running::cancel)) {
+    if (running != null && !attempt(running::cancel) && statement == running) {
       abort();
     }
   }

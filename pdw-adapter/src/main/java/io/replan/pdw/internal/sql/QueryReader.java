@@ -268,6 +268,9 @@ final class QueryReader {
     }
     Span span = mask.span(item);
     Span name = item instanceof Table ? tokens.name(span.from()) : span.with(span.to(), span.to());
+    if (item instanceof Table && name.isEmpty()) {
+      throw tokens.error("no table's name, but " + span.at(0).text() + ",", span.at(0).start());
+    }
     int at = name.isEmpty() ? tokens.skip(span.find("(")) : name.to();
     if (item.getPivot() != null || item.getUnPivot() != null) {
       return new Relation(
@@ -275,6 +278,9 @@ final class QueryReader {
     }
     at += tokens.get(at).is("AS") ? 1 : 0;
     Span alias = span.with(at, item.getAlias() == null ? at : at + 1);
+    if (!alias.isEmpty() && !alias.at(0).isName()) {
+      throw tokens.error("a syntax error near " + alias, alias.at(0).start());
+    }
     Tree.Cte cte = name.size() == 1 ? defined.get(Names.key(name.last().value())) : null;
     if (cte != null) {
       return new Relation(block, span, name, alias, cte.query(), cte.columns());

@@ -12,10 +12,13 @@ import java.util.Set;
  * @param database the database that {@code USE} names
  */
 public record Statement(String before, Span body, String after, Optional<String> database) {
+  /** The words that can stand before or after a branch of a set operation. */
+  public static final Set<String> SET_OPERATORS = Set.of("UNION", "ALL", "INTERSECT", "EXCEPT");
+
   private static final Set<String> VERBS =
       Set.of(
           ("INSERT UPDATE DELETE CREATE DROP ALTER TRUNCATE EXEC EXECUTE DECLARE GRANT REVOKE DENY"
-                  + " DBCC KILL USE BEGIN COMMIT ROLLBACK IF WHILE BACKUP RESTORE")
+                  + " DBCC KILL USE BEGIN COMMIT ROLLBACK IF WHILE BACKUP RESTORE WAITFOR SHUTDOWN")
               .split(" "));
 
   public static Statement of(String text) {
@@ -69,14 +72,17 @@ public record Statement(String before, Span body, String after, Optional<String>
   private static void requireOne(Span body) {
     Tokens tokens = body.tokens();
     boolean begun = body.at(0).is("(");
+    boolean selected = begun;
     for (int i = body.from(); i < body.to(); i = tokens.skip(i)) {
       Token token = tokens.get(i);
       boolean verb = isVerb(tokens, i);
-      if (ends(tokens, i) || (verb && begun)) {
+      boolean fresh = token.is("SELECT") && !tokens.get(i - 1).in(SET_OPERATORS);
+      if (ends(tokens, i) || (verb && begun) || (selected && (fresh || token.is("SET")))) {
         throw tokens.error(
             "a second statement, but Replan takes one at a time. It starts", token.start());
       }
-      begun |= verb || token.is("SELECT");
+      selected |= token.is("SELECT");
+      begun |= verb || selected;
     }
   }
 

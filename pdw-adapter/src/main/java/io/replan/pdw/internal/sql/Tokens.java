@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 
 /** T-SQL text cut into tokens, with its parentheses paired. */
 public final class Tokens {
-  public static final int MAX_CHARACTERS = 4_000_000;
-  public static final int MAX_NESTING = 200;
+  private static final int MAX_TOKENS = 300_000;
+  private static final int MAX_NESTING = 200;
 
   private static final char MARK_OPEN = '\u0001';
   static final char MARK_CLOSE = '\u0002';
@@ -28,12 +28,12 @@ public final class Tokens {
   private final Map<Integer, Integer> partners = new HashMap<>();
 
   private Tokens(String text, boolean marked) {
-    if (text.length() > MAX_CHARACTERS) {
-      throw new ReplanException("the T-SQL is longer than " + MAX_CHARACTERS + " characters");
-    }
     this.text = text;
     Matcher plain = PLAIN.matcher(text);
     for (int at = skipBlank(0); at < text.length(); ) {
+      if (list.size() == MAX_TOKENS) {
+        throw new ReplanException("the T-SQL has more than " + MAX_TOKENS + " words and symbols");
+      }
       at = skipBlank(read(at, plain, marked));
     }
     pair();

@@ -57,6 +57,7 @@ public final class Tree {
   private final Span statement;
   private final Catalog catalog;
   private final QueryReader read;
+  private final List<Relation> relations;
   private final Map<Relation, Heading> headings = new ConcurrentHashMap<>();
 
   /** Parses a statement, or throws the reason why it cannot be parsed. */
@@ -68,6 +69,11 @@ public final class Tree {
     this.statement = statement;
     this.catalog = catalog;
     this.read = read;
+    relations =
+        read.blocks.stream()
+            .flatMap(block -> block.relations().stream())
+            .sorted(Comparator.comparing(relation -> relation.span().from()))
+            .toList();
   }
 
   public Tree with(Catalog other) {
@@ -88,10 +94,7 @@ public final class Tree {
 
   /** Every relation, in the order written. */
   public List<Relation> relations() {
-    return read.blocks.stream()
-        .flatMap(block -> block.relations().stream())
-        .sorted(Comparator.comparing(relation -> relation.span().from()))
-        .toList();
+    return relations;
   }
 
   /** The relations within a span, and within the CTEs that those use, in the order written. */

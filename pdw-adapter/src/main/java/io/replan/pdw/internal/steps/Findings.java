@@ -42,6 +42,9 @@ public final class Findings {
   /** Microsoft's guideline for a replicated table. */
   private static final double REPLICABLE_BYTES = 2e9;
 
+  /** From here on, a shuffled side is taken for the larger one of its join. */
+  private static final double MANY_ROWS = 1e6;
+
   private final StepGraph graph;
   private final Catalog catalog;
   private final Optional<Draft> draft;
@@ -99,13 +102,28 @@ public final class Findings {
       case BROADCAST ->
           own.stream().flatMap(t -> Stream.of(Rewrites.repartition(t), Rewrites.reduce(t)));
       default ->
-          Stream.concat(
-              partners.stream()
-                  .flatMap(p -> own.stream().limit(1).map(t -> Rewrites.broadcast(p, t))),
-              own.stream()
-                  .flatMap(
-                      t -> Stream.of(Rewrites.pushAggregate(t), Rewrites.stage(t, Staging.HASH))));
+          Stream.of(
+                  own.stream().map(Rewrites::pushAggregate),
+                  partners.stream()
+                      .filter(partner -> movement.step().rows() >= MANY_ROWS)
+                      .flatMap(p -> own.stream().limit(1).map(t -> Rewrites.broadcast(p, t))),
+                  own.stream()
+                      .filter(table -> !partners.isEmpty() && movement.step().rows() < MANY_ROWS)
+                      .map(Rewrites::broadcast),
+                  key(movement).stream().flatMap(this::stageOn))
+              .flatMap(rewrites -> rewrites);
     };
+  }
+
+  private List<Origin> key(Movement movement) {
+    return movement.step().shuffleColumns().stream()
+        .flatMap(column -> graph.origins(movement.step(), column).stream())
+        .toList();
+  }
+
+  private Stream<Rewrite> stageOn(Origin key) {
+    return names(List.of(Names.last(key.table()))).stream()
+        .map(table -> Rewrites.stage(table, Staging.HASH, key.column()));
   }
 
   /** A script that gives the one table behind a movement the distribution that it moves to. */
@@ -123,10 +141,7 @@ public final class Findings {
       return Optional.empty();
     }
     List<String> table = read.get(0).name().parts();
-    List<Origin> key =
-        movement.step().shuffleColumns().stream()
-            .flatMap(c -> graph.origins(movement.step(), c).stream())
-            .toList();
+    List<Origin> key = key(movement);
     boolean plain =
         graph.tree(movement.step()).orElseThrow().blocks().stream().noneMatch(Block::isAggregate);
     if (movement.kind() == Movement.Kind.BROADCAST

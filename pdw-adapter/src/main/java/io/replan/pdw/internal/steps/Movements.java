@@ -94,6 +94,11 @@ public final class Movements {
         catalog.find(table.name().parts()).map(Table::distribution).orElse(null);
     if (distribution == null) {
       unknown.add(table.toString());
+    } else if (distribution.kind() == Staging.REPLICATE && step.type().startsWith("TRIM")) {
+      atOdds.add(table.toString());
+      reasons.add(
+          table
+              + " is replicated, but each row is needed just once, as on the preserved side of an outer join.");
     } else if (distribution.kind() == Staging.REPLICATE) {
       reasons.add(table + " is replicated, so it suits.");
     } else if (suits(table, distribution)) {
@@ -107,12 +112,12 @@ public final class Movements {
   private void judge(PdwStep earlier) {
     String how =
         StepGraph.replicates(earlier)
-            ? "copied whole, so it suits"
+            ? "copied whole, which suits"
             : earlier.shuffleColumns().isEmpty()
                 ? "spread with no key"
                 : "hashed on " + PlanText.list(earlier.shuffleColumns());
     reasons.add(
-        "%s comes from step %d, %s."
+        "The rows of %s come from step %d, %s."
             .formatted(PlanText.list(graph.tables(earlier)), earlier.number(), how));
   }
 

@@ -8,6 +8,7 @@ import io.replan.pdw.internal.sql.Joined;
 import io.replan.pdw.internal.sql.Query;
 import io.replan.pdw.internal.sql.Relation;
 import io.replan.pdw.internal.sql.Span;
+import io.replan.pdw.internal.sql.Statement;
 import io.replan.pdw.internal.sql.Tree;
 import io.replan.pdw.internal.steps.StepGraph.Origin;
 import java.util.ArrayList;
@@ -26,8 +27,6 @@ import java.util.stream.Collectors;
  */
 record Need(
     Kind kind, Tree tree, Span place, String text, Set<Origin> columns, List<Relation> partners) {
-
-  private static final Set<String> SET_OPERATORS = Set.of("UNION", "ALL", "INTERSECT", "EXCEPT");
 
   enum Kind {
     JOIN,
@@ -80,8 +79,8 @@ record Need(
         .flatMap(block -> block.subqueries().stream())
         .filter(query -> query.blocks().contains(top))
         .forEach(query -> weaker.add(subquery(graph, tree, query)));
-    if (top.span().tokens().get(top.span().to()).in(SET_OPERATORS)
-        || top.span().tokens().get(top.span().from() - 1).in(SET_OPERATORS)) {
+    if (top.span().tokens().get(top.span().to()).in(Statement.SET_OPERATORS)
+        || top.span().tokens().get(top.span().from() - 1).in(Statement.SET_OPERATORS)) {
       weaker.add(other(tree, top.span(), "a UNION, INTERSECT or EXCEPT"));
     } else if (!top.orderBy().isEmpty() || !top.top().isEmpty()) {
       weaker.add(other(tree, top.span(), "the final ORDER BY or TOP"));

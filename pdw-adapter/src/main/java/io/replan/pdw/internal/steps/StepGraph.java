@@ -9,7 +9,6 @@ import io.replan.pdw.PdwStep;
 import io.replan.pdw.internal.Catalog;
 import io.replan.pdw.internal.Table;
 import io.replan.pdw.internal.sql.Names;
-import io.replan.pdw.internal.sql.Query;
 import io.replan.pdw.internal.sql.Ref;
 import io.replan.pdw.internal.sql.Relation;
 import io.replan.pdw.internal.sql.Span;
@@ -47,6 +46,7 @@ public final class StepGraph {
   private final Map<String, Integer> producers = new HashMap<>();
   private final Map<Integer, Integer> consumers = new HashMap<>();
   private final Map<Integer, Set<String>> beneath = new HashMap<>();
+  private final Map<String, Set<Origin>> traced = new HashMap<>();
   private final List<String> problems = new ArrayList<>();
 
   /** The statement's tables help to name the external ones, which no step does. */
@@ -86,7 +86,7 @@ public final class StepGraph {
             .orElseGet(
                 () ->
                     WORD.matcher(
-                            step.sql().matches("(?is)(CREATE|DROP|EXEC|UPDATE STATISTICS)\\b.*")
+                            step.sql().matches("(?is)(CREATE|DROP|EXEC|UPDATE\\W+STATISTICS)\\b.*")
                                 ? ""
                                 : step.sql())
                         .results()
@@ -180,7 +180,7 @@ public final class StepGraph {
   }
 
   /** The base tables behind a step. */
-  Set<String> tables(PdwStep step) {
+  synchronized Set<String> tables(PdwStep step) {
     Set<String> found = beneath.get(step.number());
     if (found == null) {
       found = new LinkedHashSet<>(step.tables());
@@ -210,9 +210,23 @@ public final class StepGraph {
   }
 
   /** The base columns that a column of a step's temp table is made from. */
-  Set<Origin> origins(PdwStep step, String column) {
+  synchronized Set<Origin> origins(PdwStep step, String column) {
+    String key = step.number() + " " + Names.key(column);
+    Set<Origin> known = traced.get(key);
+    if (known != null) {
+      return known;
+    }
+    // An empty entry ends a cycle of temp tables, which only a damaged plan has.
+    traced.put(key, Set.of());
     Set<Origin> found = new LinkedHashSet<>();
-    traceOutput(step, column, found, new HashSet<>());
+    Tree tree = trees.get(step.number());
+    if (tree != null) {
+      Tree.definitions(tree.top(), Tree.outputs(tree.top()), column)
+          .forEach(expr -> found.addAll(origins(tree, expr)));
+    } else if (step.details().containsKey("external_uri")) {
+      found.add(new Origin(step.tables(), column));
+    }
+    traced.put(key, found);
     return found;
   }
 
@@ -223,17 +237,6 @@ public final class StepGraph {
     return found;
   }
 
-  private void traceOutput(PdwStep step, String column, Set<Origin> found, Set<Span> seen) {
-    Tree tree = trees.get(step.number());
-    if (tree != null) {
-      Query top = tree.top();
-      Tree.definitions(top, Tree.outputs(top), column)
-          .forEach(expr -> trace(tree, expr, found, seen));
-    } else if (step.details().containsKey("external_uri")) {
-      found.add(new Origin(step.tables(), column));
-    }
-  }
-
   private void trace(Tree tree, Span expr, Set<Origin> found, Set<Span> seen) {
     if (!seen.add(expr)) {
       return;
@@ -241,7 +244,7 @@ public final class StepGraph {
     for (Bound column : tree.refs(expr).stream().flatMap(ref -> tree.bind(ref).stream()).toList()) {
       Optional<PdwStep> producer = producer(column.relation());
       if (producer.isPresent()) {
-        traceOutput(producer.get(), column.column(), found, seen);
+        found.addAll(origins(producer.get(), column.column()));
       } else if (column.relation().isTable()) {
         found.add(new Origin(column.relation().name().parts(), column.column()));
       }
