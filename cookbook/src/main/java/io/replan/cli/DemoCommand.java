@@ -4,7 +4,6 @@ import io.replan.Comparison;
 import io.replan.data.Tpch;
 import io.replan.drill.Drill;
 import io.replan.drill.DrillPlan;
-import io.replan.internal.Units;
 import io.replan.local.LocalDrill;
 import io.replan.tune.Tuner;
 import io.replan.tune.Tuning;
@@ -34,7 +33,7 @@ final class DemoCommand implements Callable<Integer> {
   private final Console console;
 
   @Option(names = "--scale", description = "TPC-H's scale factor. Default: ${DEFAULT-VALUE}.")
-  private double scale = 0.5;
+  private double scale = 0.3;
 
   @Option(
       names = "--budget",
@@ -64,7 +63,9 @@ final class DemoCommand implements Callable<Integer> {
 
   private boolean show(Drill drill) {
     console.print("The query:\n" + QUERY.indent(2) + "\n");
-    console.progress("Tuning for " + Units.time(budget));
+    // This run also warms Drill up, so that the tuner times plans and not a cold JVM.
+    console.print(drill.run(QUERY));
+    console.progress("\nTuning for " + budget.toSeconds() + " s");
     Tuning best =
         Tuner.on(drill)
             .budget(budget)
@@ -74,9 +75,9 @@ final class DemoCommand implements Callable<Integer> {
     DrillPlan after = drill.explain(QUERY, best.recipe());
     console.progress("Comparing the two plans");
     Comparison comparison = drill.compare(before, after, 1);
-    console.print("Drill's plan:\n" + before + "\n\n");
+    console.print("\nDrill's plan:\n" + before + "\n\n");
     console.print("Replan's plan:\n" + after + "\n\n");
-    console.print("The recipe:\n" + best.recipe() + "\n\n");
+    console.print(best.summary() + " The recipe:\n" + best.recipe() + "\n\n");
     console.print("Drill's plan (first) against Replan's (second):\n" + comparison);
     return comparison.sameRows();
   }
