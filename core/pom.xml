@@ -16,6 +16,11 @@
   </properties>
 
   <dependencies>
+    <!-- Only libraries log. Left to them, users would get version 1, which ignores a newer back end. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>

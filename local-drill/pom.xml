@@ -17,6 +17,11 @@
   </properties>
 
   <dependencies>
+    <!-- Only libraries log. Left to them, users would get version 1, which ignores a newer back end. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <!-- Maven's resolver, set up from the user's settings.xml. -->
     <dependency>
       <groupId>eu.maveniverse.maven.mima</groupId>

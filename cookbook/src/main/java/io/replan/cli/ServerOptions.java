@@ -94,6 +94,8 @@ final class ServerOptions {
       throw misuse("--pdw, --product and --tables cannot be combined with Drill's options");
     } else if (drill != null && !workspaces.isEmpty()) {
       throw misuse("--workspace sets up the local Drill, so it cannot be combined with --drill");
+    } else if (drill != null && drill.matches("[^/]*//[^/]*@.*")) {
+      throw misuse("--drill takes no login. Set REPLAN_DRILL_USER and REPLAN_DRILL_PASSWORD.");
     } else if (drill == null && basicLogin) {
       throw misuse("--basic-login needs --drill");
     }

@@ -86,6 +86,9 @@ class BadInputTest {
   void misuseExitsWithTwoAndEchoesNoPassword() {
     replan().fails(2, "Usage", "rewrite");
     replan("shw").fails(2, "shw");
+    replan("run", "q.sql", "--drill", "http://ann:plum-42@localhost")
+        .fails(2, "REPLAN_DRILL_USER")
+        .hides("plum-42");
     replan("run").fails(2, "FILE");
     replan("run", "q.sql", "--password", "plum-42").fails(2, "--password").hides("plum-42");
     replan("run", "q.sql", "jdbc:sqlserver://h;password=plum-42").fails(2).hides("plum-42");
