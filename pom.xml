@@ -24,6 +24,7 @@
     <module>drill-adapter</module>
     <module>pdw-adapter</module>
     <module>cookbook</module>
+    <module>benchmark</module>
   </modules>
 
   <properties>

@@ -73,7 +73,9 @@ public final class RecipeJson {
       throw new ReplanException(
           json.has("graph")
               ? "this is a plan, not a recipe"
-              : "not a recipe: it needs \"format\": " + FORMAT);
+              : "not a recipe: it needs \"format\": "
+                  + FORMAT
+                  + ", as a whole number without quotes");
     } else if (json.path("format").asLong() > FORMAT) {
       throw new ReplanException(
           "the recipe has format "

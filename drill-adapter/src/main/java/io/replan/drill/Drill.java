@@ -151,7 +151,7 @@ public final class Drill implements Engine, AutoCloseable {
 
   /** Runs SQL as it is. */
   public Rows run(String sql) {
-    return Runner.sql(session, Statement.of(sql));
+    return Runner.sql(session, Statement.verbatim(sql));
   }
 
   /** Replays a recipe on a fresh plan of a query, and runs it. With no rewrites, the SQL runs. */

@@ -108,11 +108,13 @@ class OptimizerTest {
 
   @Test
   void aReplayThatRunsOutOfMemoryFallsBackToSpilling() {
-    String sql = "select count(*) from lineitem a join lineitem b on a.l_comment = b.l_comment";
+    String sql =
+        "select count(*), max(b.c) from orders a join (select l_orderkey, ps_comment c from lineitem join partsupp on l_partkey = ps_partkey) b on o_orderkey = l_orderkey";
     Drill tight = Drills.single().option("drill.exec.hashjoin.fallback.enabled", false);
-    Recipe unspillable = new Recipe(List.of(Rewrites.dropUnusedColumns()), Runner.NO_SPILLING);
+    Recipe unspillable =
+        new Recipe(List.of(Rewrites.joinOrder("orders (lineitem partsupp)")), Runner.NO_SPILLING);
     List<List<Object>> expected = Drills.values(tight.run(sql));
-    tight.run("alter system set `drill.exec.hashjoin.mem_limit` = 4000000").close();
+    tight.run("alter system set `drill.exec.hashjoin.mem_limit` = 30000000").close();
     try {
       assertTrue(
           assertThrows(QueryFailedException.class, () -> tight.run(tight.explain(sql, unspillable)))

@@ -248,6 +248,11 @@ class RewritesTest {
         plan(
             "select c_custkey, o_orderkey from customer left join orders on c_custkey = o_custkey order by c_custkey desc limit 5 offset 2");
     assertTrue(above(applied(join, Rewrites.pushLimits()), "customer").startsWith("limit"));
+    DrillPlan none =
+        plan(
+            "select n_name, count(*) from nation join customer on n_nationkey = c_nationkey group by n_name limit 0");
+    assertTrue(above(none.apply(Rewrites.pushLimits()), "customer").startsWith("limit"));
+    Drills.assertSameAnswer(Drills.parallel(), none.apply(Rewrites.pushLimits()));
     DrillPlan union =
         plan(
             "select k from (select c_custkey k from customer union all select o_orderkey from orders) order by k desc limit 4");

@@ -93,7 +93,9 @@ class TuningCasesTest {
     }
 
     void assertFailsAsSql() {
-      assertThrows(QueryFailedException.class, () -> drill().run(sql()).toList());
+      String message =
+          assertThrows(QueryFailedException.class, () -> drill().run(sql()).toList()).getMessage();
+      assertTrue(message.contains("castKey") || message.contains("guardCasts"), message);
     }
   }
 

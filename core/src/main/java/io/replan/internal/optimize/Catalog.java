@@ -3,6 +3,7 @@ package io.replan.internal.optimize;
 import io.replan.Rows;
 import io.replan.Statistic;
 import io.replan.internal.rewrite.Probe;
+import io.replan.model.Column;
 import io.replan.model.Op;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,9 @@ public interface Catalog extends Probe {
   Statistic tableRows(Op.Scan scan);
 
   boolean isParallel(Op.Scan scan);
+
+  /** Whether the plan itself shows a column to be text. No probe is made. */
+  boolean isText(Op.Scan scan, Column column);
 
   /** How many threads a parallel part runs on, over all nodes. */
   int threads();

@@ -7,6 +7,9 @@ package io.replan.internal.optimize;
  * @param threads how many threads a parallel part runs on
  */
 public record CostModel(int threads) {
+  /** A text counts as this many values. */
+  static final double TEXT_WIDTH = 3;
+
   private static final double SCAN_VALUE = 18;
   private static final double FILTER_ROW = 10;
   private static final double COPY_VALUE = 10;

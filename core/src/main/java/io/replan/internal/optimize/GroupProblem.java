@@ -27,6 +27,9 @@ final class GroupProblem implements JoinProblem {
   /** A column of a class of equal keys. */
   private record Member(ImmutableBitSet needs, Expr column, double distinct) {}
 
+  /** A column, which an input carries upwards until a set of inputs has been joined. */
+  private record Carried(int input, ImmutableBitSet until, double width) {}
+
   private final JoinGraph graph;
   private final JoinBuilder builder;
   private final List<Planned> inputs;
@@ -34,7 +37,7 @@ final class GroupProblem implements JoinProblem {
   private final List<List<Member>> classes = new ArrayList<>();
   private final List<Factor> factors = new ArrayList<>();
   private final List<Factor> corrections = new ArrayList<>();
-  private final List<Factor> carried = new ArrayList<>();
+  private final List<Carried> carried = new ArrayList<>();
   private final ImmutableBitSet[] neighbours;
   private boolean plain;
 
@@ -179,10 +182,6 @@ final class GroupProblem implements JoinProblem {
     return reached;
   }
 
-  /**
-   * For each column: its input, and, as the factor's inputs, all that must be joined before it can
-   * go.
-   */
   private void addColumns() {
     Map<Column, ImmutableBitSet> until = new LinkedHashMap<>();
     graph
@@ -207,7 +206,9 @@ final class GroupProblem implements JoinProblem {
         (column, last) ->
             graph.origin(List.of(column.ref())).toList().stream()
                 .limit(1)
-                .forEach(input -> carried.add(new Factor(last, input))));
+                .forEach(
+                    input ->
+                        carried.add(new Carried(input, last, planner.width(List.of(column))))));
   }
 
   private void addObserved(Observed.Key key, double seen) {
@@ -260,9 +261,9 @@ final class GroupProblem implements JoinProblem {
 
   @Override
   public double width(ImmutableBitSet set) {
-    int width = 0;
-    for (Factor column : carried) {
-      width += set.get((int) column.value()) && !set.contains(column.inputs()) ? 1 : 0;
+    double width = 0;
+    for (Carried column : carried) {
+      width += set.get(column.input()) && !set.contains(column.until()) ? column.width() : 0;
     }
     return Math.max(1, width);
   }

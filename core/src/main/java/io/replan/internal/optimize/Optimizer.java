@@ -59,7 +59,11 @@ public final class Optimizer {
 
   /** The cheapest proposals, at most this many, the best first. */
   public List<Proposal> best(int count) {
-    List<Rewrite> basics = List.of(Rewrites.pushFilters(), Rewrites.dropUnusedColumns());
+    List<Rewrite> basics =
+        new ArrayList<>(List.of(Rewrites.pushFilters(), Rewrites.dropUnusedColumns()));
+    if (start.find(Op.Limit.class).stream().anyMatch(limit -> limit.count() == 0)) {
+      basics.add(Rewrites.pushLimits());
+    }
     Op root = start;
     for (Rewrite basic : basics) {
       root = Relational.apply(root, (Step) basic, catalog);
@@ -69,7 +73,7 @@ public final class Optimizer {
     for (int round = 0; round < MOST_PUSHDOWNS && variants.size() > round; round++) {
       Variant current = variants.get(0);
       List<Variant> better = new ArrayList<>();
-      for (Rewrite candidate :
+      for (List<Rewrite> candidate :
           Pushdowns.candidates(
               current.root(), current.planner(), new Safety(new Types(current.root(), catalog)))) {
         if (tries > 0) {
@@ -112,15 +116,18 @@ public final class Optimizer {
     return new Variant(root, steps, new Planner(root, facts, catalog, new IdentityHashMap<>()));
   }
 
-  private Optional<Variant> tryOut(Variant current, Rewrite candidate) {
+  private Optional<Variant> tryOut(Variant current, List<Rewrite> candidate) {
     try {
-      Op edited = Relational.apply(current.root(), (Step) candidate, catalog);
-      return edited == current.root()
+      Op before = current.root();
+      Op edited = before;
+      for (Rewrite rewrite : candidate) {
+        before = edited;
+        edited = Relational.apply(before, (Step) rewrite, catalog);
+      }
+      return edited == before
           ? Optional.empty()
           : Optional.of(
-              variant(
-                  DropUnusedColumns.apply(edited),
-                  Ops.concat(current.steps(), List.of(candidate))));
+              variant(DropUnusedColumns.apply(edited), Ops.concat(current.steps(), candidate)));
     } catch (RefusedException e) {
       return Optional.empty();
     }

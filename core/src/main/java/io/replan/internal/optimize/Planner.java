@@ -4,6 +4,7 @@ import io.replan.Rewrite;
 import io.replan.Rewrites;
 import io.replan.Statistic;
 import io.replan.internal.Exprs;
+import io.replan.internal.Lineage;
 import io.replan.internal.OpParts;
 import io.replan.internal.Ops;
 import io.replan.internal.Step;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,8 @@ final class Planner {
   private final Map<Op, Integer> ranks;
 
   private final Map<Op, Double> groupCosts = new IdentityHashMap<>();
+  private final Map<Column, Double> weights = new HashMap<>();
+  private final Lineage lineage;
   private final Planned planned;
 
   Planner(Op root, TableFacts facts, Catalog catalog, Map<Op, Integer> ranks) {
@@ -52,6 +56,7 @@ final class Planner {
     this.catalog = catalog;
     this.costs = new CostModel(catalog.threads());
     this.ranks = ranks;
+    this.lineage = new Lineage(root);
     JoinGraph.all(root, new Safety(new Types(root, catalog)))
         .forEach(graph -> groups.put(graph.top(), graph));
     for (Op op : root.find(Op.class)) {
@@ -86,6 +91,21 @@ final class Planner {
     return facts.note("rows of " + what, rows, Statistic.Source.ANALYSIS);
   }
 
+  /** How many plain values it takes as long to move as these columns. */
+  double width(Collection<Column> columns) {
+    return columns.stream()
+        .mapToDouble(
+            column ->
+                weights.computeIfAbsent(
+                    column,
+                    c ->
+                        lineage.sources(c).stream()
+                                .anyMatch(source -> catalog.isText(source.scan(), source.column()))
+                            ? CostModel.TEXT_WIDTH
+                            : 1))
+        .sum();
+  }
+
   /** The columns that an operator's parent reads. */
   Set<Column> needed(Op op) {
     return needed.getOrDefault(op, Set.of());
@@ -115,7 +135,7 @@ final class Planner {
     if (graph != null) {
       return joins(graph);
     } else if (scan != null) {
-      Flow all = new Flow(facts.rows(scan), scan.outputs().size(), catalog.isParallel(scan));
+      Flow all = new Flow(facts.rows(scan), width(scan.outputs()), catalog.isParallel(scan));
       double rows = facts.rowsAfter(op, scan);
       return new Planned(
           rows,
@@ -134,7 +154,7 @@ final class Planner {
           inputs, rows, !inputs.isEmpty() && inputs.stream().allMatch(Planned::parallel));
     }
     Planned input = inputs.get(0);
-    Flow flow = new Flow(input.rows(), unary.input().columns().size(), input.parallel());
+    Flow flow = new Flow(input.rows(), width(unary.input().columns()), input.parallel());
     if (op instanceof Op.Aggregate aggregate) {
       return aggregate(aggregate, input, flow);
     } else if (op instanceof Op.Filter filter) {

@@ -3,6 +3,8 @@ package io.replan.internal.optimize;
 import io.replan.Rewrite;
 import io.replan.Rewrites;
 import io.replan.internal.Exprs;
+import io.replan.internal.JoinOrder;
+import io.replan.internal.Step;
 import io.replan.internal.Tables;
 import io.replan.internal.rewrite.JoinGraph;
 import io.replan.internal.rewrite.KeyLink;
@@ -18,7 +20,29 @@ final class Pushdowns {
 
   private Pushdowns() {}
 
-  static List<Rewrite> candidates(Op root, Planner planner, Safety safety) {
+  /** Each is a pushdown, after the join order that makes it possible if it needs one. */
+  static List<List<Rewrite>> candidates(Op root, Planner planner, Safety safety) {
+    List<List<Rewrite>> candidates =
+        new ArrayList<>(single(root, planner, safety).stream().map(List::of).toList());
+    for (Rewrite rewrite : planner.result().steps()) {
+      if (rewrite instanceof Step step && step.kind() == Step.Kind.JOIN_ORDER) {
+        for (JoinOrder order = JoinOrder.parse(step.get("order"));
+            order instanceof JoinOrder.Pair pair;
+            order = pair.left()) {
+          if (pair.left() instanceof JoinOrder.Pair) {
+            candidates.add(
+                List.of(
+                    step,
+                    Rewrites.pushAggregate(
+                        pair.left().tables().get(0), pair.right().tables().get(0))));
+          }
+        }
+      }
+    }
+    return candidates;
+  }
+
+  private static List<Rewrite> single(Op root, Planner planner, Safety safety) {
     List<Rewrite> candidates = new ArrayList<>();
     for (JoinGraph graph : JoinGraph.all(root, safety)) {
       List<Op> inputs = graph.inputs();

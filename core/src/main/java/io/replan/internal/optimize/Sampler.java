@@ -3,6 +3,7 @@ package io.replan.internal.optimize;
 import io.replan.QueryFailedException;
 import io.replan.Row;
 import io.replan.Rows;
+import io.replan.internal.Ops;
 import io.replan.model.Column;
 import io.replan.model.Expr;
 import io.replan.model.Item;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class Sampler {
   private static final int KEY_ROWS = 20_000;
   private static final int FILTER_ROWS = 150_000;
+  private static final int LONG_RUN = 50;
+  private static final int COUNTED_ROWS = 20_000_000;
 
   /** Of the rows that were read, how many met the filters. */
   record Passed(double read, double passed) {
@@ -32,7 +35,14 @@ final class Sampler {
   }
 
   /** A column's first values as hashes, and whether they only ever grow. */
-  private record Values(long[] hashes, boolean rising) {}
+  private record Values(long[] hashes, boolean rising) {
+    /** Whether equal values lie in long runs, so that the first rows say little of the rest. */
+    boolean isClustered() {
+      return hashes.length == KEY_ROWS
+          && IntStream.range(1, hashes.length).filter(i -> hashes[i] != hashes[i - 1]).count()
+              < KEY_ROWS / LONG_RUN;
+    }
+  }
 
   private final Catalog catalog;
 
@@ -123,8 +133,43 @@ final class Sampler {
         ? OptionalDouble.empty()
         : OptionalDouble.of(
             (Double)
-                memory.computeIfAbsent(
-                    "distinct " + columns + rows, key -> extrapolate(values, size, rows)));
+                    memory.computeIfAbsent(
+                        "distinct " + columns + rows, key -> extrapolate(values, size, rows))
+                * unseen(scan, columns, values, rows));
+  }
+
+  /**
+   * How many times more values the clustered columns have than the sample suggests. They are
+   * counted.
+   */
+  private double unseen(Op.Scan scan, List<Expr> columns, List<Values> values, double rows) {
+    double factor = 1;
+    Map<String, Object> memory = catalog.memory(scan);
+    for (int i = 0; i < columns.size(); i++) {
+      Values own = values.get(i);
+      String key = "unseen " + columns.get(i);
+      if (!memory.containsKey(key)) {
+        double counted = own.isClustered() ? count(scan, columns.get(i).columns(), rows) : 0;
+        memory.put(key, counted == 0 ? 1.0 : counted / extrapolate(List.of(own), KEY_ROWS, rows));
+      }
+      double found = (Double) Objects.requireNonNull(memory.get(key));
+      factor *= columns.size() == 1 ? found : Math.max(1, found);
+    }
+    return factor;
+  }
+
+  private double count(Op.Scan scan, Set<Column> column, double rows) {
+    Op groups = Ops.distinct(rows > COUNTED_ROWS ? first(scan, COUNTED_ROWS) : scan, column);
+    Op count =
+        new Op.Aggregate(
+            Meta.NEW,
+            groups,
+            List.of(),
+            List.of(Item.of(new Column("n"), Expr.call("count", Expr.of(1)))),
+            true,
+            Op.Aggregate.Phase.SINGLE);
+    return rows(count).stream().mapToDouble(row -> number(row.get(0))).sum()
+        * Math.max(1, rows / COUNTED_ROWS);
   }
 
   /**

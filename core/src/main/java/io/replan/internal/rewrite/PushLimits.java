@@ -12,11 +12,24 @@ final class PushLimits {
   private PushLimits() {}
 
   static Op apply(Op root) {
-    return root.transform(
-        op ->
-            op instanceof Op.Limit limit && limit.count() >= 0 && canSink(limit.input())
-                ? push(limit)
-                : op);
+    return readNothing(root, false)
+        .transform(
+            op ->
+                op instanceof Op.Limit limit && limit.count() > 0 && canSink(limit.input())
+                    ? push(limit)
+                    : op);
+  }
+
+  /** Drill keeps a branch that can have no rows under a limit of 0, for its types, and runs it. */
+  private static Op readNothing(Op op, boolean unwanted) {
+    if (op instanceof Op.Scan scan) {
+      return unwanted ? new Op.Limit(Meta.NEW, scan, 0, 0) : scan;
+    }
+    boolean none = op instanceof Op.Limit limit && limit.count() == 0;
+    return none && op.inputs().get(0) instanceof Op.Scan
+        ? op
+        : op.mapInputs(
+            input -> readNothing(input, (unwanted || none) && !(op instanceof Op.Opaque)));
   }
 
   private static Op push(Op.Limit limit) {

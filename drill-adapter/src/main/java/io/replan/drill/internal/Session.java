@@ -59,8 +59,23 @@ public record Session(
                 + CARTESIAN_OPTION
                 + "=false yields a plan with a nested loop, which orToUnion or pushFilters may then improve.");
       }
-      throw e;
+      throw withAdvice(e);
     }
+  }
+
+  /** Adds the rewrite that mends a failed cast. */
+  private static QueryFailedException withAdvice(QueryFailedException e) {
+    String message = String.valueOf(e.getMessage());
+    String advice =
+        message.contains("Join only supports implicit casts")
+            ? "castKey gives a join key the other side's type."
+            : message.contains("NumberFormatException")
+                ? "guardCasts delays a cast until the filters have run; castColumn can make bad values NULL."
+                : "";
+    return advice.isEmpty()
+        ? e
+        : new QueryFailedException(
+            message + "\n" + advice, e.queryId().orElse(null), e.outOfMemory(), e.rowsArrived());
   }
 
   /** The row that an EXPLAIN gives. {@code form} goes between EXPLAIN PLAN and FOR. */
@@ -74,17 +89,21 @@ public record Session(
 
   /** Runs a plan. One that holds secrets leaves no profile, unless that was allowed. */
   public Rows submit(String json, Map<String, String> planOptions, Set<String> secrets) {
-    return server
-        .rest()
-        .submit(
-            new Submission(
-                Submission.Kind.PHYSICAL,
-                json,
-                planOptions,
-                null,
-                timeout,
-                secrets.isEmpty() || secretsInProfiles,
-                text -> Secrets.mask(text, secrets)));
+    try {
+      return server
+          .rest()
+          .submit(
+              new Submission(
+                  Submission.Kind.PHYSICAL,
+                  json,
+                  planOptions,
+                  null,
+                  timeout,
+                  secrets.isEmpty() || secretsInProfiles,
+                  text -> Secrets.mask(text, secrets)));
+    } catch (QueryFailedException e) {
+      throw withAdvice(e);
+    }
   }
 
   public Session withoutOptions() {

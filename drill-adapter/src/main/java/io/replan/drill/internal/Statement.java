@@ -21,6 +21,15 @@ public record Statement(String sql, String words) {
           "(?s)(?<skip>(?:--|//)[^\\r\\n]*+|/\\*(?!\\+).*?\\*/)|'[^']*+'|`[^`]*+`|\"[^\"]*+\"|(?<word>\\w++)|[^\\s\uFEFF]");
 
   public static Statement of(String text) {
+    return of(text, true);
+  }
+
+  /** The same, but an EXPLAIN stays one. */
+  public static Statement verbatim(String text) {
+    return of(text, false);
+  }
+
+  private static Statement of(String text, boolean dropExplain) {
     List<MatchResult> tokens =
         new ArrayList<>(
             TOKEN.matcher(text).results().filter(token -> token.group(1) == null).toList());
@@ -30,7 +39,7 @@ public record Statement(String sql, String words) {
     List<String> all =
         tokens.stream().map(token -> token.group().toLowerCase(Locale.ROOT)).toList();
     int first =
-        all.size() > 2 && all.get(0).equals("explain") && all.get(1).equals("plan")
+        dropExplain && all.size() > 2 && all.get(0).equals("explain") && all.get(1).equals("plan")
             ? all.indexOf("for") + 1
             : 0;
     if (first >= tokens.size()) {

@@ -143,6 +143,9 @@ public final class Enforcer {
 
   private Placed limit(Op.Limit limit) {
     Placed input = place(limit.input(), limit.end());
+    if (limit.count() == 0 && limit.input() instanceof Op.Scan scan && scan.splits() >= 0) {
+      input = new Placed(input.op(), false, List.of(), List.of());
+    }
     double share = limit.count() < 0 ? 1 : Math.min(1, limit.end() / Math.max(1, input.rows()));
     if (input.parallel() && limit.count() >= 0) {
       // The sender's width follows its largest cost, so the small one here narrows nothing.

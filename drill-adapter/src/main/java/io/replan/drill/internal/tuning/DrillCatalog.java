@@ -6,9 +6,11 @@ import io.replan.drill.internal.DrillProbe;
 import io.replan.drill.internal.Session;
 import io.replan.drill.internal.State;
 import io.replan.drill.internal.json.Pops;
+import io.replan.drill.internal.json.Scans;
 import io.replan.drill.internal.physical.Layout;
 import io.replan.drill.internal.physical.Logical;
 import io.replan.internal.optimize.Catalog;
+import io.replan.model.Column;
 import io.replan.model.Expr;
 import io.replan.model.NativeFields;
 import io.replan.model.Op;
@@ -60,6 +62,12 @@ public final class DrillCatalog implements Catalog {
   @Override
   public boolean isParallel(Op.Scan scan) {
     return state.layout().isParallel(scan);
+  }
+
+  @Override
+  public boolean isText(Op.Scan scan, Column column) {
+    return Scans.isText(scan)
+        || Scans.declaredType(scan, column.name()).filter("VARCHAR"::equals).isPresent();
   }
 
   @Override

@@ -41,16 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the tuner's trials on Drill, and learns from their profiles what to try next. */
 public final class DrillWorkbench implements Workbench {
-  /** Replan chooses these itself, so Drill's planner need not spend time on them. */
-  private static final Map<String, String> QUICK_PLANNING =
-      Map.of(
-          "planner.enable_mergejoin",
-          "false",
-          "planner.enable_multiphase_agg",
-          "false",
-          "planner.enable_mux_exchange",
-          "false");
-
   private static final int ALTERNATIVES = 3;
 
   /** Spilling is turned off only if a run used at most this share of a query's memory. */
@@ -203,18 +193,18 @@ public final class DrillWorkbench implements Workbench {
             ? Recipe.EMPTY
             : Recipe.EMPTY.option(
                 Layout.WIDTH, Math.max(defaultWidth + 1, Math.round(defaultWidth / 0.7)));
-    Recipe quick = with(wide, QUICK_PLANNING);
+
     boolean firstRound = soFar.stream().allMatch(outcome -> outcome.recipe().equals(Recipe.EMPTY));
-    List<Recipe> candidates = new ArrayList<>(optimized(quick, 1));
+    List<Recipe> candidates = new ArrayList<>(optimized(wide, 1));
     if (!firstRound || candidates.isEmpty()) {
       candidates.add(with(wide, Runner.NO_SPILLING));
-      candidates.addAll(optimized(quick, ALTERNATIVES));
+      candidates.addAll(optimized(wide, ALTERNATIVES));
       finished.stream()
           .min(Comparator.comparing(Outcome::time))
           .ifPresent(leader -> candidates.addAll(variations(leader.recipe())));
-      candidates.addAll(optimized(wide, 1));
+
       candidates.add(wide);
-      candidates.addAll(optimized(quick, 1).stream().map(Runner::withSpilling).toList());
+      candidates.addAll(optimized(wide, 1).stream().map(Runner::withSpilling).toList());
     }
     Set<Recipe> tried = soFar.stream().map(Outcome::recipe).collect(Collectors.toSet());
     return candidates.stream().filter(recipe -> !tried.contains(recipe)).distinct().toList();

@@ -1,0 +1,94 @@
+package io.replan.bench;
+
+import io.replan.Recipe;
+import io.replan.drill.Drill;
+import io.replan.internal.Json;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/**
+ * The best session options for a query, found greedily: a change is kept if the query gets faster.
+ */
+final class Rival {
+  private static final double GAIN = 0.97;
+  private static final String WIDTH = "planner.width.max_per_node";
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  /**
+   * The likeliest first, as the budget may end early. It has every option that Replan's tuner sets.
+   */
+  private static final List<Map<String, Object>> CHANGES =
+      List.of(
+          Map.of(WIDTH, CORES),
+          Map.of("exec.hashjoin.num_partitions", 1, "exec.hashagg.num_partitions", 1),
+          Map.of("planner.statistics.use", true),
+          Map.of("planner.enable_mux_exchange", false),
+          Map.of("planner.enable_mergejoin", false),
+          Map.of("planner.enable_join_optimization", false),
+          Map.of("planner.broadcast_factor", 0.01),
+          Map.of("planner.broadcast_threshold", 100_000),
+          Map.of("planner.enable_multiphase_agg", false),
+          Map.of("planner.enable_semijoin", false),
+          Map.of("exec.hashjoin.enable.runtime_filter", true),
+          Map.of(WIDTH, 2 * CORES),
+          Map.of("planner.enable_hashjoin_swap", false));
+
+  private final Results kept;
+
+  Rival(Path file) {
+    this.kept = new Results(file);
+  }
+
+  /** Computes Drill's statistics for each Parquet table that has none. */
+  void analyzeTables(Drill drill, Path workspace) {
+    for (File table :
+        Objects.requireNonNullElse(workspace.resolve("data").toFile().listFiles(), new File[0])) {
+      if (!Files.exists(table.toPath().resolve(".stats.drill"))) {
+        drill
+            .option(WIDTH, CORES)
+            .run(
+                "ANALYZE TABLE `data/" + table.getName() + "` COMPUTE STATISTICS SAMPLE 10 PERCENT")
+            .close();
+      }
+    }
+  }
+
+  /** The options kept for a query; the first time, they are searched for within the budget. */
+  Recipe options(String key, Contest contest, double plainSeconds, double budgetSeconds) {
+    if (!kept.has(key)) {
+      Recipe best = Recipe.EMPTY;
+      double bestSeconds = plainSeconds;
+      double left = budgetSeconds;
+      for (Iterator<Map<String, Object>> changes = CHANGES.iterator();
+          changes.hasNext() && left > 0; ) {
+        Recipe changed = best;
+        for (Map.Entry<String, Object> option : changes.next().entrySet()) {
+          changed = changed.option(option.getKey(), option.getValue());
+        }
+        long start = System.nanoTime();
+        // A new plan's first run includes compiling it, so a near miss gets a second.
+        double seconds = contest.time(changed, 1.5 * bestSeconds);
+        seconds =
+            seconds >= GAIN * bestSeconds && seconds < 1.15 * bestSeconds
+                ? contest.time(changed, bestSeconds)
+                : seconds;
+        left -= (System.nanoTime() - start) / 1e9;
+        if (seconds < GAIN * bestSeconds) {
+          best = changed;
+          bestSeconds = seconds;
+        }
+      }
+      kept.put(key, Json.MAPPER.valueToTree(best.options()));
+    }
+    return new Recipe(
+        List.of(),
+        kept.all().path(key).properties().stream()
+            .collect(Collectors.toMap(Map.Entry::getKey, e -> e.getValue().asText())));
+  }
+}
