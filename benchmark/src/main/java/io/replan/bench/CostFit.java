@@ -6,6 +6,7 @@ import io.replan.QueryTimeoutException;
 import io.replan.RefusedException;
 import io.replan.drill.Drill;
 import io.replan.drill.DrillPlan;
+import io.replan.internal.optimize.CostModel;
 import io.replan.model.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,8 @@ import org.apache.commons.math3.stat.regression.OLSMultipleLinearRegression;
 
 /** Fits each kind of operator's time in Drill's profiles to the terms of the cost model. */
 final class CostFit {
-  private static final double CACHED_ROWS = 500_000;
+  private static final double CACHED_ROWS = CostModel.CACHED_ROWS;
+  private static final double SHORT_NANOS = 20e6;
 
   /**
    * For each list of constants, the observations: a time, then the term that each constant
@@ -34,11 +36,13 @@ final class CostFit {
               .option("exec.hashjoin.num_partitions", 1)
               .option("exec.hashagg.num_partitions", 1)
               .option("planner.width.max_per_node", 1);
-      DrillPlan plan = quiet.explain(sql).optimize().snapshot();
-      quiet.run(plan).forEach(row -> {});
-      Analysis analysis = quiet.analyze(plan);
-      plan.find(Op.class)
-          .forEach(op -> analysis.actual(op).ifPresent(actual -> observe(op, actual, analysis)));
+      DrillPlan stock = quiet.explain(sql);
+      for (DrillPlan plan : List.of(stock.snapshot(), stock.optimize().snapshot())) {
+        quiet.run(plan).forEach(row -> {});
+        Analysis analysis = quiet.analyze(plan);
+        plan.find(Op.class)
+            .forEach(op -> analysis.actual(op).ifPresent(actual -> observe(op, actual, analysis)));
+      }
     } catch (QueryFailedException | QueryTimeoutException | RefusedException e) {
       System.err.println(
           "Left out: " + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
@@ -67,8 +71,7 @@ final class CostFit {
           in[0] * in[1] / (in[1] + CACHED_ROWS),
           in[1],
           values);
-    } else if (op instanceof Op.Exchange exchange && exchange.kind() == Op.Exchange.Kind.HASH) {
-      add("HASHED_ROW SENT_VALUE", nanos, out, values);
+
     } else if (op instanceof Op.Aggregate aggregate && !aggregate.sorted()) {
       add("GROUPED_VALUE GROUP", nanos, in[0] * aggregate.input().columns().size(), out);
     } else if (op instanceof Op.Sort sort && sort.top() < 0) {
@@ -76,8 +79,12 @@ final class CostFit {
     }
   }
 
+  /** Errors count relative to the time, so that a few long operators do not decide the fit. */
   private void add(String constants, double... row) {
-    observations.computeIfAbsent(constants, c -> new ArrayList<>()).add(row);
+    double scale = Math.max(row[0], SHORT_NANOS);
+    observations
+        .computeIfAbsent(constants, c -> new ArrayList<>())
+        .add(Arrays.stream(row).map(value -> value / scale).toArray());
   }
 
   @Override

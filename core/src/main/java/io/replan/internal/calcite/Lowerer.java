@@ -216,6 +216,7 @@ final class Lowerer {
         .filter(
             old ->
                 old.kind() == join.kind()
+                    && !old.keys().isEmpty()
                     && Tables.names(old.left()).equals(Tables.names(join.left()))
                     && Tables.names(old.right()).equals(Tables.names(join.right())))
         .findFirst()

@@ -1,7 +1,7 @@
 package io.replan.internal.optimize;
 
 /**
- * Nanoseconds of one thread for each row, or for each value in it. They are least-squares fits to
+ * Nanoseconds of one thread for each row, or for each value in it. Most are least-squares fits to
  * the operator times in Drill's profiles; the benchmark's {@code fit} step prints them.
  *
  * @param threads how many threads a parallel part runs on
@@ -10,23 +10,25 @@ public record CostModel(int threads) {
   /** A text counts as this many values. */
   static final double TEXT_WIDTH = 3;
 
-  private static final double SCAN_VALUE = 18;
-  private static final double FILTER_ROW = 10;
-  private static final double COPY_VALUE = 10;
-  private static final double PROBE_ROW = 25;
-  private static final double PROBE_MISS = 100;
-  private static final double BUILD_ROW = 150;
-  private static final double JOINED_VALUE = 15;
+  private static final double SCAN_VALUE = 20;
+  private static final double FILTER_ROW = 5;
+  private static final double COPY_VALUE = 7;
+  private static final double PROBE_ROW = 21;
+  private static final double PROBE_MISS = 166;
+  private static final double BUILD_ROW = 97;
+  private static final double JOINED_VALUE = 21;
+  private static final double GROUPED_VALUE = 41;
+  private static final double GROUP = 48;
+  private static final double SORTED_ROW = 60;
+
+  // Set by hand: a profile does not separate their work from their waiting.
   private static final double LOOP_PAIR = 10;
   private static final double HASHED_ROW = 50;
   private static final double SENT_VALUE = 20;
-  private static final double GROUPED_VALUE = 20;
-  private static final double GROUP = 200;
-  private static final double SORTED_ROW = 25;
   private static final double FRAGMENT = 4e6;
 
   /** The rows from which a hash table no longer fits the processor's caches. */
-  private static final double CACHED_ROWS = 500_000;
+  public static final double CACHED_ROWS = 500_000;
 
   /** Rows of some width, on one thread or on all. */
   public record Flow(double rows, double width, boolean parallel) {}

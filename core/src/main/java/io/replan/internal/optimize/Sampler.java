@@ -9,6 +9,7 @@ import io.replan.model.Expr;
 import io.replan.model.Item;
 import io.replan.model.Meta;
 import io.replan.model.Op;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -34,13 +35,16 @@ final class Sampler {
     }
   }
 
-  /** A column's first values as hashes, and whether they only ever grow. */
-  private record Values(long[] hashes, boolean rising) {
-    /** Whether equal values lie in long runs, so that the first rows say little of the rest. */
+  /** A column's first values as hashes, and how they change along the table. */
+  private record Values(long[] hashes, boolean rising, boolean drifting) {
+    /**
+     * Whether its few values depend on the place in the table, so that the first rows lack most.
+     */
     boolean isClustered() {
       return hashes.length == KEY_ROWS
-          && IntStream.range(1, hashes.length).filter(i -> hashes[i] != hashes[i - 1]).count()
-              < KEY_ROWS / LONG_RUN;
+          && ((drifting && Arrays.stream(hashes).distinct().count() < KEY_ROWS / LONG_RUN)
+              || IntStream.range(1, hashes.length).filter(i -> hashes[i] != hashes[i - 1]).count()
+                  < KEY_ROWS / LONG_RUN);
     }
   }
 
@@ -116,8 +120,22 @@ final class Sampler {
           highest = number(value);
         }
       }
-      memory.put("values " + missing.get(c), new Values(hashes, rising));
+      memory.put("values " + missing.get(c), new Values(hashes, rising, drifts(rows, c)));
     }
+  }
+
+  /** Whether a number is on average clearly different in the two halves of the sample. */
+  private static boolean drifts(List<Row> rows, int column) {
+    double[] numbers =
+        rows.stream()
+            .map(row -> row.get(column))
+            .filter(Number.class::isInstance)
+            .mapToDouble(Sampler::number)
+            .toArray();
+    double first = Arrays.stream(numbers, 0, numbers.length / 2).average().orElse(0);
+    double mean = Arrays.stream(numbers).average().orElse(0);
+    return Math.abs(first - mean)
+        > 0.15 * Arrays.stream(numbers).map(number -> Math.abs(number - mean)).average().orElse(0);
   }
 
   /** The distinct combinations of some columns in a table of this many rows. */

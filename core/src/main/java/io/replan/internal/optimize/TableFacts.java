@@ -87,7 +87,8 @@ final class TableFacts {
   }
 
   List<Statistic> used() {
-    return List.copyOf(used.values());
+    // A second read of a table has the numbers of the first.
+    return used.values().stream().filter(statistic -> !statistic.what().contains("@")).toList();
   }
 
   double note(String what, double value, Source source) {

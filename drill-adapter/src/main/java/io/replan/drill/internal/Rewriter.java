@@ -146,20 +146,7 @@ public final class Rewriter {
                 && session != null
                 && session.server().nodes() == 1);
     Layout layout = new Layout(state.layout().sliceTarget(), false, oneThread);
-    Op local =
-        logical
-            .root()
-            .transform(
-                op ->
-                    op instanceof Op.Join join
-                            && join.find(Op.Scan.class).stream().noneMatch(layout::isParallel)
-                        ? join.withStrategy(
-                            new Op.Join.Strategy(
-                                join.strategy().method(),
-                                Op.Join.Distribution.AUTO,
-                                join.strategy().runtimeFilter()))
-                        : op);
-    Op root = Enforcer.enforce(local, logical, layout);
+    Op root = Enforcer.enforceLean(logical, layout);
     boolean gained =
         root.find(Op.Exchange.class).size() < state.root().find(Op.Exchange.class).size();
     return (gained ? state.withRoot(root) : state).withLayout(layout);

@@ -1,5 +1,11 @@
 package io.replan.drill.internal.json;
 
+import static io.replan.drill.internal.json.Fields.constant;
+import static io.replan.drill.internal.json.Fields.either;
+import static io.replan.drill.internal.json.Fields.expr;
+import static io.replan.drill.internal.json.Fields.meta;
+import static io.replan.drill.internal.json.Fields.order;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.replan.ReplanException;
@@ -8,12 +14,10 @@ import io.replan.model.Column;
 import io.replan.model.Expr;
 import io.replan.model.Item;
 import io.replan.model.Meta;
-import io.replan.model.NativeFields;
 import io.replan.model.Op;
 import io.replan.model.Op.Join;
 import io.replan.model.SortKey;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -23,14 +27,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the model from the operators of a plan's JSON, and mends fields that Drill miswrites. */
 final class OperatorReader {
-  private static final Set<String> COMMON =
-      Set.of("@id", "child", "left", "right", "children", "cost");
-
   private record Read(Op op, Scope scope) {}
 
   private final Graph graph;
@@ -105,18 +105,6 @@ final class OperatorReader {
     Scope scope = new Scope();
     op.columns().forEach(column -> scope.add(column.name(), column));
     return new Read(op, open ? scope.discoverInto(names(json)) : scope);
-  }
-
-  private static Meta meta(ObjectNode json, String... modelled) {
-    ObjectNode rest = json.objectNode().setAll(json);
-    rest.remove(COMMON).remove(List.of(modelled));
-    double rows = json.path("cost").path("outputRowCount").asDouble(-1);
-    return new Meta(
-        Graph.id(json),
-        rows,
-        rows,
-        json.path("cost").path("memoryCost").asDouble(0),
-        new NativeFields(rest));
   }
 
   private @Nullable Read unary(ObjectNode json, String pop, List<Read> inputs) {
@@ -372,40 +360,5 @@ final class OperatorReader {
       out.add(name, column);
     }
     return items;
-  }
-
-  private static List<SortKey> order(JsonNode list, Scope in) {
-    List<SortKey> keys = new ArrayList<>();
-    for (JsonNode entry : list) {
-      boolean descending = entry.path("order").asText().toUpperCase(Locale.ROOT).startsWith("DESC");
-      String nulls = entry.path("nullDirection").asText().toUpperCase(Locale.ROOT);
-      keys.add(
-          new SortKey(
-              expr(entry, "expr", in),
-              descending,
-              nulls.equals("FIRST") || (descending && !nulls.equals("LAST"))));
-    }
-    return keys;
-  }
-
-  private static Expr expr(JsonNode json, String field, Scope scope) {
-    if (!json.path(field).isValueNode() || json.path(field).isNull()) {
-      throw new ReplanException("an expression is missing from \"" + field + "\"");
-    }
-    return scope.parse(json.path(field).asText());
-  }
-
-  private static JsonNode either(JsonNode json, String field, String alias) {
-    return json.has(field) ? json.path(field) : json.path(alias);
-  }
-
-  private static <T extends Enum<T>> T constant(Class<T> type, String name) {
-    return Stream.of(type.getEnumConstants())
-        .filter(c -> c.name().equalsIgnoreCase(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new ReplanException(
-                    "its kind must be one of " + Arrays.toString(type.getEnumConstants())));
   }
 }

@@ -37,10 +37,12 @@ public final class Enforcer {
 
   private final Logical origin;
   private final Layout layout;
+  private final boolean lean;
   private final Plumbing plumbing;
   private final RuntimeFilters runtimeFilters = new RuntimeFilters();
 
-  private Enforcer(Logical origin, Layout layout) {
+  private Enforcer(Logical origin, Layout layout, boolean lean) {
+    this.lean = lean;
     this.origin = origin;
     this.layout = layout;
     this.plumbing = new Plumbing(layout);
@@ -48,7 +50,15 @@ public final class Enforcer {
 
   /** The physical form of a tree, which is the origin's root or an edit of it. */
   public static Op enforce(Op logical, Logical origin, Layout layout) {
-    return Numbering.renumber(new Enforcer(origin, layout).place(logical, -1).op());
+    return Numbering.renumber(new Enforcer(origin, layout, false).place(logical, -1).op());
+  }
+
+  /**
+   * The same, but a join whose sides both run on one thread gets no exchange, even if it asks for
+   * one.
+   */
+  public static Op enforceLean(Logical origin, Layout layout) {
+    return Numbering.renumber(new Enforcer(origin, layout, true).place(origin.root(), -1).op());
   }
 
   /** {@code top} is how many leading rows a limit above needs, or -1. */
@@ -237,7 +247,10 @@ public final class Enforcer {
         estimated(
             join,
             !join.kind().outputsRight() ? left.rows() / 2 : Math.max(left.rows(), right.rows()));
-    Join.Distribution distribution = join.strategy().distribution();
+    Join.Distribution distribution =
+        lean && !left.parallel() && !right.parallel()
+            ? Join.Distribution.AUTO
+            : join.strategy().distribution();
     List<Join.Key> shared = hashedKeys(join.keys(), left, Join.Key::left);
     if (distribution == Join.Distribution.AUTO
         && (left.parallel() || right.parallel())
