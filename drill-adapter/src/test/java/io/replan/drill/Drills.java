@@ -41,7 +41,12 @@ final class Drills {
 
   /** Three nodes, on which even small tables run in parallel. */
   static Drill parallel() {
-    return cluster().option("planner.slice_target", 100).option("planner.width.max_per_node", 2);
+    // Six threads that each set up 32 partitions would take longer than the queries.
+    return cluster()
+        .option("planner.slice_target", 100)
+        .option("planner.width.max_per_node", 2)
+        .option("exec.hashjoin.num_partitions", 2)
+        .option("exec.hashagg.num_partitions", 2);
   }
 
   private static synchronized Drill of(int nodes) {

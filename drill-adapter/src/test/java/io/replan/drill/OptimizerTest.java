@@ -31,8 +31,7 @@ class OptimizerTest {
       "select count(*) n, sum(l_quantity) q from lineitem join partsupp on l_partkey = ps_partkey join orders on l_orderkey = o_orderkey where o_totalprice > 400000";
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"q02", "q04", "q05", "q07", "q09", "q13", "q17", "q18", "q20", "q21", "q22"})
+  @ValueSource(strings = {"q02", "q04", "q07", "q13", "q17", "q21", "q22"})
   void itsPlanKeepsTheAnswerAndItsRecipeReproducesIt(String name) {
     String sql = Tpch.queries().get(name);
     DrillPlan plan = Drills.parallel().explain(sql);

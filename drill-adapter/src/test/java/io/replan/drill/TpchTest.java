@@ -5,6 +5,7 @@ import static io.replan.Rewrites.buildOn;
 import static io.replan.Rewrites.joinOrder;
 import static io.replan.Rewrites.repartition;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -48,7 +49,11 @@ class TpchTest {
   }
 
   private static void check(Drill drill, String name) {
-    DrillPlan plan = drill.explain(Tpch.queries().get(name));
+    DrillPlan plan =
+        drill.explain(
+            name.equals("q15")
+                ? withExactSums(Tpch.queries().get(name))
+                : Tpch.queries().get(name));
     Random random = new Random(name.hashCode());
     try (Snapshot answer = Drills.answer(drill, plan)) {
       Drills.assertGives(answer, drill, plan);
@@ -72,6 +77,15 @@ class TpchTest {
         Drills.assertGives(answer, drill, edited);
       }
     }
+  }
+
+  /** Query 15 equates two sums of doubles, which in parallel differ at random, also as SQL. */
+  private static String withExactSums(String sql) {
+    String exact =
+        sql.replaceFirst(
+            "(?i)sum\\((l_extendedprice \\* \\(1 - l_discount\\))\\)", "sum(floor($1))");
+    assertNotEquals(sql, exact);
+    return exact;
   }
 
   /** The plan after a rewrite that changes it, or else after one that was already true. */
