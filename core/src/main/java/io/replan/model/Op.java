@@ -2,6 +2,7 @@ package io.replan.model;
 
 import io.replan.ReplanException;
 import io.replan.internal.OpParts;
+import io.replan.internal.PlanText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -10,12 +11,17 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One operator of a plan, with its inputs beneath it. */
+/** One operator of a plan, with its inputs beneath it. It prints as a tree. */
 public sealed interface Op {
   Meta meta();
 
   /** The result, at the root of every plan. */
-  record Screen(Meta meta, Op input) implements Unary {}
+  record Screen(Meta meta, Op input) implements Unary {
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
+    }
+  }
 
   /**
    * Reads a table or a list of constants.
@@ -55,15 +61,30 @@ public sealed interface Op {
     public Scan withOutputs(List<Column> other) {
       return new Scan(meta, name, location, other, open, narrowable, splits);
     }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
+    }
   }
 
   /** Keeps the rows for which the condition is true. */
-  record Filter(Meta meta, Op input, Expr condition) implements Unary {}
+  record Filter(Meta meta, Op input, Expr condition) implements Unary {
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
+    }
+  }
 
   /** Computes, drops, renames and orders columns. */
   record Project(Meta meta, Op input, List<Item> items) implements Unary {
     public Project {
       items = List.copyOf(items);
+    }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
     }
   }
 
@@ -137,6 +158,11 @@ public sealed interface Op {
     public Join withStrategy(Strategy other) {
       return new Join(meta, left, right, kind, keys, residual, other);
     }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
+    }
   }
 
   /**
@@ -163,6 +189,11 @@ public sealed interface Op {
     public Aggregate withPhase(Phase other) {
       return new Aggregate(meta, input, keys, calls, sorted, other);
     }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
+    }
   }
 
   /**
@@ -173,6 +204,11 @@ public sealed interface Op {
   record Sort(Meta meta, Op input, List<SortKey> keys, long top) implements Unary {
     public Sort {
       keys = List.copyOf(keys);
+    }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
     }
   }
 
@@ -186,6 +222,11 @@ public sealed interface Op {
     public long end() {
       return count < 0 ? -1 : offset + count;
     }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
+    }
   }
 
   /** Adds window functions to each row. The frame is among the native fields. */
@@ -195,6 +236,11 @@ public sealed interface Op {
       partition = List.copyOf(partition);
       order = List.copyOf(order);
       calls = List.copyOf(calls);
+    }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
     }
   }
 
@@ -211,6 +257,11 @@ public sealed interface Op {
       UNION,
       INTERSECT,
       EXCEPT
+    }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
     }
   }
 
@@ -237,10 +288,20 @@ public sealed interface Op {
       ORDERED_MUX,
       DEMUX
     }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
+    }
   }
 
   /** An operator that serves the engine only, such as a selection vector remover. */
-  record Passthrough(Meta meta, Op input, String kind) implements Unary {}
+  record Passthrough(Meta meta, Op input, String kind) implements Unary {
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
+    }
+  }
 
   /**
    * An operator that Replan does not model. It is kept as it is, and nothing moves across it.
@@ -252,6 +313,11 @@ public sealed interface Op {
     public Opaque {
       sources = List.copyOf(sources);
       outputs = List.copyOf(outputs);
+    }
+
+    @Override
+    public String toString() {
+      return PlanText.tree(this);
     }
   }
 

@@ -83,12 +83,13 @@ public final class DrillWorkbench implements Workbench {
 
   @Override
   public String fingerprint(Recipe recipe) {
-    return recipe.options()
-        + (recipe.rewrites().isEmpty()
-            ? "SQL"
-            : Runner.fingerprint(plan(recipe).root())
-                + plan(recipe).options()
-                + plan(recipe).feeds().stream().map(Feed::step).toList());
+    if (recipe.rewrites().isEmpty()) {
+      return "SQL" + recipe.options();
+    }
+    State state = plan(recipe);
+    return Runner.fingerprint(state.root())
+        + state.options()
+        + state.feeds().stream().map(Feed::step).toList();
   }
 
   @Override
