@@ -28,6 +28,7 @@ final class Rival {
           Map.of(WIDTH, CORES),
           Map.of("exec.hashjoin.num_partitions", 1, "exec.hashagg.num_partitions", 1),
           Map.of("planner.statistics.use", true),
+          Map.of("planner.slice_target", 1000),
           Map.of("planner.enable_mux_exchange", false),
           Map.of("planner.enable_mergejoin", false),
           Map.of("planner.enable_join_optimization", false),

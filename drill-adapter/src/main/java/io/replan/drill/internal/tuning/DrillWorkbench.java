@@ -17,6 +17,8 @@ import io.replan.drill.internal.Runner;
 import io.replan.drill.internal.Session;
 import io.replan.drill.internal.State;
 import io.replan.drill.internal.Statement;
+import io.replan.drill.internal.json.Pops;
+import io.replan.drill.internal.json.Scans;
 import io.replan.drill.internal.physical.Layout;
 import io.replan.drill.internal.source.Feed;
 import io.replan.internal.Tables;
@@ -42,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 /** Runs the tuner's trials on Drill, and learns from their profiles what to try next. */
 public final class DrillWorkbench implements Workbench {
   private static final int ALTERNATIVES = 3;
+  private static final int SMALL_SLICE = 1000;
+  private static final Map<String, String> SMALL_SLICES =
+      Map.of(Layout.SLICE_TARGET, Integer.toString(SMALL_SLICE));
 
   /** Spilling is turned off only if a run used at most this share of a query's memory. */
   private static final double AMPLE = 0.25;
@@ -196,9 +201,11 @@ public final class DrillWorkbench implements Workbench {
                 Layout.WIDTH, Math.max(defaultWidth + 1, Math.round(defaultWidth / 0.7)));
 
     boolean firstRound = soFar.stream().allMatch(outcome -> outcome.recipe().equals(Recipe.EMPTY));
-    List<Recipe> candidates = new ArrayList<>(optimized(wide, 1));
+    Recipe split = hasUnsplitFiles() ? with(wide, SMALL_SLICES) : wide;
+    List<Recipe> candidates = new ArrayList<>(optimized(split, 1));
     if (!firstRound || candidates.isEmpty()) {
-      candidates.add(with(wide, Runner.NO_SPILLING));
+      candidates.addAll(optimized(wide, 1));
+      candidates.add(with(split, Runner.NO_SPILLING));
       candidates.addAll(optimized(wide, ALTERNATIVES));
       finished.stream()
           .min(Comparator.comparing(Outcome::time))
@@ -209,6 +216,18 @@ public final class DrillWorkbench implements Workbench {
     }
     Set<Recipe> tried = soFar.stream().map(Outcome::recipe).collect(Collectors.toSet());
     return candidates.stream().filter(recipe -> !tried.contains(recipe)).distinct().toList();
+  }
+
+  /** Drill underestimates JSON and CSV tables, and so reads many on one thread. */
+  private boolean hasUnsplitFiles() {
+    State state = plan(Recipe.EMPTY);
+    return state.root().find(Op.Scan.class).stream()
+        .anyMatch(
+            scan ->
+                Pops.of(scan).equals("fs-scan")
+                    && Scans.files(scan).size() > 1
+                    && scan.meta().rows() > SMALL_SLICE
+                    && !state.layout().isParallel(scan));
   }
 
   /** The user's own options stay as they are. */
