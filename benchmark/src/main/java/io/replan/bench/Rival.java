@@ -51,10 +51,11 @@ final class Rival {
     for (File table :
         Objects.requireNonNullElse(workspace.resolve("data").toFile().listFiles(), new File[0])) {
       if (!Files.exists(table.toPath().resolve(".stats.drill"))) {
+        // Drill fails on an empty sample, which a table of one small file can give.
+        String sample = Objects.requireNonNull(table.list()).length > 1 ? " SAMPLE 10 PERCENT" : "";
         drill
             .option(WIDTH, CORES)
-            .run(
-                "ANALYZE TABLE `data/" + table.getName() + "` COMPUTE STATISTICS SAMPLE 10 PERCENT")
+            .run("ANALYZE TABLE `data/" + table.getName() + "` COMPUTE STATISTICS" + sample)
             .close();
       }
     }
