@@ -141,6 +141,29 @@ class RewritesTest {
     assertEquals(3, Tables.names(division).size());
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select k, s, sum(k) over (partition by s) v from A",
+        "select k, s, k v from A order by k limit 2"
+      })
+  void aSortSurvivesAJoinWhoseOtherSideIsEmpty(String sorted, @TempDir Path dir)
+      throws IOException {
+    Path a =
+        Files.writeString(
+            dir.resolve("a.json"),
+            "{\"k\": 1, \"s\": \"x\"} {\"k\": 2, \"s\": \"y\"} {\"k\": 3, \"s\": \"y\"}");
+    String sql =
+        "select a.s, a.v from ("
+            + sorted.replace("A", "dfs.`" + a + "`")
+            + ") a join nation on a.k = n_nationkey and n_name like '%?%'";
+    DrillPlan plan =
+        Drills.cluster()
+            .explain(sql)
+            .apply(Rewrites.buildOn("a"), Rewrites.buildOn("nation"), Rewrites.dropExchanges());
+    assertEquals(List.of(), Drills.cluster().run(plan).toList());
+  }
+
   @Test
   void aSemiJoinMovesDown() {
     DrillPlan plan =

@@ -146,7 +146,10 @@ public final class Enforcer {
     }
     // A scan or a join gives its columns in an order of its own.
     boolean idle =
-        !fixed && !Ops.isOpen(source) && Set.copyOf(items).equals(Set.copyOf(Ops.passing(source)));
+        !fixed
+            && !isMergeJoin(source)
+            && !Ops.isOpen(source)
+            && Set.copyOf(items).equals(Set.copyOf(Ops.passing(source)));
     return input.then(
         idle ? source : new Op.Project(project.meta().withRows(input.rows()), source, items));
   }
@@ -166,6 +169,7 @@ public final class Enforcer {
       share = 1;
     }
     input = plumbing.gather(input, List.of());
+    input = limit.count() == 0 ? plumbing.cancellable(input) : input;
     return input.then(Plumbing.compacted(over(limit, input, share)));
   }
 
@@ -276,6 +280,8 @@ public final class Enforcer {
               ? right
               : plumbing.hash(right, side(shared, Join.Key::right));
     }
+    left = plumbing.cancellable(left);
+    right = plumbing.cancellable(right);
     if (join.strategy().method() == Join.Method.MERGE) {
       left = Plumbing.sort(left, Orders.ascending(side(join.keys(), Join.Key::left)), -1);
       right = Plumbing.sort(right, Orders.ascending(side(join.keys(), Join.Key::right)), -1);
@@ -286,8 +292,18 @@ public final class Enforcer {
         runtimeFilters.attach(
             new Join(
                 meta, left.op(), right.op(), join.kind(), join.keys(), join.residual(), strategy));
-    return new Placed(
-        placed, left.parallel(), hashedAfter(join, left, right), Orders.given(placed));
+    Op top =
+        isMergeJoin(placed)
+            ? new Op.Project(Meta.NEW.withRows(meta.rows()), placed, Ops.passing(placed))
+            : placed;
+    return new Placed(top, left.parallel(), hashedAfter(join, left, right), Orders.given(placed));
+  }
+
+  /**
+   * A merge join announces its schema twice, which a hash aggregate rejects and a project absorbs.
+   */
+  private static boolean isMergeJoin(Op op) {
+    return op instanceof Join join && join.strategy().method() == Join.Method.MERGE;
   }
 
   private static List<Expr> side(List<Join.Key> keys, Function<Join.Key, Expr> side) {

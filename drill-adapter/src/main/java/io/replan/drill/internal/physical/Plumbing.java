@@ -62,6 +62,29 @@ final class Plumbing {
         : keys.isEmpty() ? gather(input, List.of()) : hash(input, keys);
   }
 
+  /**
+   * An input that can be cancelled before it has run, as a join does when its other side is empty.
+   * Drill's top-n, and its sort of a file, then fail, unless they lie in a fragment of their own.
+   */
+  Placed cancellable(Placed input) {
+    return hasFragileSort(input.op(), false)
+        ? new Placed(
+            send(input, Exchange.Kind.GATHER, null, List.of()),
+            false,
+            List.of(),
+            input.parallel() ? List.of() : input.order())
+        : input;
+  }
+
+  private static boolean hasFragileSort(Op op, boolean beneathSort) {
+    if (op instanceof Op.Scan || (op instanceof Op.Sort sort && sort.top() >= 0)) {
+      return beneathSort || op instanceof Op.Sort;
+    }
+    return !Pops.isExchange(op)
+        && op.inputs().stream()
+            .anyMatch(input -> hasFragileSort(input, beneathSort || op instanceof Op.Sort));
+  }
+
   Placed broadcast(Placed input) {
     return new Placed(
         send(input, Exchange.Kind.BROADCAST, null, List.of()), false, List.of(), List.of());
