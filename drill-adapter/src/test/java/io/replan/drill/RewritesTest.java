@@ -165,6 +165,20 @@ class RewritesTest {
   }
 
   @Test
+  void aScalarSubquerySurvivesAnEmptyTable(@TempDir Path dir) throws IOException {
+    Path a = Files.writeString(dir.resolve("a.json"), "{\"k\": 1}");
+    String sql =
+        "select n_name from nation join region on n_regionkey = r_regionkey where r_name like '%?%' and n_nationkey < (select max(k) from dfs.`"
+            + a
+            + "`)";
+    DrillPlan plan =
+        Drills.cluster()
+            .explain(sql)
+            .apply(Rewrites.repartition("region"), Rewrites.dropExchanges());
+    assertEquals(List.of(), Drills.cluster().run(plan).toList());
+  }
+
+  @Test
   void aSemiJoinMovesDown() {
     DrillPlan plan =
         plan(THREE + " and c_custkey in (select s_suppkey from supplier)")

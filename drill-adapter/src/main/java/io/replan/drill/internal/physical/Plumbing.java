@@ -64,10 +64,11 @@ final class Plumbing {
 
   /**
    * An input that can be cancelled before it has run, as a join does when its other side is empty.
-   * Drill's top-n, and its sort of a file, then fail, unless they lie in a fragment of their own.
+   * Drill's top-n, and its sort or streaming aggregate of a file, then fail, unless they lie in a
+   * fragment of their own.
    */
   Placed cancellable(Placed input) {
-    return hasFragileSort(input.op(), false)
+    return isFragile(input.op(), false)
         ? new Placed(
             send(input, Exchange.Kind.GATHER, null, List.of()),
             false,
@@ -76,13 +77,14 @@ final class Plumbing {
         : input;
   }
 
-  private static boolean hasFragileSort(Op op, boolean beneathSort) {
+  private static boolean isFragile(Op op, boolean buffered) {
     if (op instanceof Op.Scan || (op instanceof Op.Sort sort && sort.top() >= 0)) {
-      return beneathSort || op instanceof Op.Sort;
+      return buffered || op instanceof Op.Sort;
     }
+    boolean buffers =
+        op instanceof Op.Sort || (op instanceof Op.Aggregate aggregate && aggregate.sorted());
     return !Pops.isExchange(op)
-        && op.inputs().stream()
-            .anyMatch(input -> hasFragileSort(input, beneathSort || op instanceof Op.Sort));
+        && op.inputs().stream().anyMatch(input -> isFragile(input, buffered || buffers));
   }
 
   Placed broadcast(Placed input) {
