@@ -174,7 +174,10 @@ class RewritesTest {
     DrillPlan plan =
         Drills.cluster()
             .explain(sql)
-            .apply(Rewrites.repartition("region"), Rewrites.dropExchanges());
+            .apply(
+                joinOrder("nation region a"),
+                Rewrites.dropUnusedColumns(),
+                Rewrites.dropExchanges());
     assertEquals(List.of(), Drills.cluster().run(plan).toList());
   }
 
