@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
+import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.core.RelFactories;
@@ -63,9 +64,17 @@ public class SearchBenchmark {
   @Benchmark
   public Shape dphyp12() {
     HepPlanner planner =
-        new HepPlanner(HepProgram.builder().addRuleInstance(CoreRules.JOIN_TO_HYPER_GRAPH).build());
+        new HepPlanner(
+            HepProgram.builder()
+                .addMatchOrder(HepMatchOrder.BOTTOM_UP)
+                .addRuleInstance(CoreRules.JOIN_TO_HYPER_GRAPH)
+                .build());
     planner.setRoot(small.toRel());
     HyperGraph graph = (HyperGraph) planner.findBestExp();
+    if (graph.getInputs().size() != TABLES) {
+      throw new IllegalStateException(
+          "DPhyp would see only " + graph.getInputs().size() + " inputs.");
+    }
     DpHyp search =
         new DpHyp(
             graph,
