@@ -139,6 +139,11 @@ public final class Rewrites {
     return Kind.PUSH_LIMITS.of();
   }
 
+  /** Takes out of each UNION ALL the branches that Drill has found to have no rows. */
+  public static Rewrite dropEmptyBranches() {
+    return Kind.DROP_EMPTY_BRANCHES.of();
+  }
+
   /** Aggregates the table's side before its join; the aggregate above merges the results. */
   public static Rewrite pushAggregate(String table) {
     return Kind.PUSH_AGGREGATE.of(table);
@@ -154,6 +159,11 @@ public final class Rewrites {
    */
   public static Rewrite pushJoin(String from, String to) {
     return Kind.PUSH_JOIN.of(from, to);
+  }
+
+  /** The same with a second read of the whole join of {@code from} and {@code with}. */
+  public static Rewrite pushJoin(String from, String to, String with) {
+    return Kind.PUSH_JOIN.of(from, to, with);
   }
 
   /** Lets a JDBC source apply the filters on its table, and fetch only the columns in use. */

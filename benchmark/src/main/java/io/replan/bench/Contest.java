@@ -7,6 +7,7 @@ import io.replan.QueryTimeoutException;
 import io.replan.Recipe;
 import io.replan.RefusedException;
 import io.replan.Row;
+import io.replan.Rows;
 import io.replan.drill.Drill;
 import io.replan.drill.DrillPlan;
 import io.replan.internal.Json;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
 
@@ -32,8 +34,11 @@ final class Contest {
   private final String sql;
   private final double cap;
 
-  Contest(Drill drill, String sql, Duration cap) {
-    this.drill = drill;
+  private final double longestSearch;
+
+  Contest(Drill drill, String sql, Duration cap, Duration longestSearch) {
+    this.drill = drill.timeout(cap);
+    this.longestSearch = longestSearch.toMillis() / 1e3;
     this.sql = sql;
     this.cap = cap.toMillis() / 1e3;
   }
@@ -50,11 +55,58 @@ final class Contest {
 
   /** A run as a user pays for it; infinite if it fails or passes the limit. */
   double time(Recipe recipe, double limit) {
+    return time(recipe, limit, Contest::drain);
+  }
+
+  private static void drain(Rows rows) {
+    rows.forEach(row -> {});
+  }
+
+  private double time(Recipe recipe, double limit, Consumer<Rows> reader) {
     try {
       return seconds(
-          () -> drill.timeout(duration(Math.min(limit, cap))).run(sql, recipe).forEach(row -> {}));
+          () -> reader.accept(drill.timeout(duration(Math.min(limit, cap))).run(sql, recipe)));
     } catch (QueryTimeoutException | QueryFailedException | RefusedException e) {
       return Double.POSITIVE_INFINITY;
+    }
+  }
+
+  /** The text of the plan under some options; empty if Drill cannot plan it so. */
+  String plan(Recipe options) {
+    try {
+      Drill with = drill;
+      for (Map.Entry<String, String> option : options.options().entrySet()) {
+        with = with.option(option.getKey(), option.getValue());
+      }
+      return String.valueOf(with.run("EXPLAIN PLAN FOR " + sql).toList().get(0).get("text"));
+    } catch (QueryTimeoutException | QueryFailedException | RefusedException e) {
+      return "";
+    }
+  }
+
+  private double budget(double plain) {
+    return Math.min(longestSearch, RUNS_OF_BUDGET * plain);
+  }
+
+  private static JsonNode skipped(RuntimeException e) {
+    return Json.MAPPER
+        .createObjectNode()
+        .put(
+            "skipped",
+            String.valueOf(e.getMessage())
+                .replaceFirst("^Query \\S+ failed. ", "")
+                .lines()
+                .findFirst()
+                .orElse(""));
+  }
+
+  JsonNode findOptions(String key, Rival rival) {
+    try (Snapshot answer = answer().orElse(null)) {
+      double plain = answer != null ? Math.min(cap, time(Recipe.EMPTY, cap)) : cap;
+      Recipe options = rival.options(key, this, plain, budget(plain));
+      return Json.MAPPER.createObjectNode().put("A", plain).putPOJO("options", options.options());
+    } catch (QueryFailedException | RefusedException e) {
+      return skipped(e);
     }
   }
 
@@ -66,37 +118,24 @@ final class Contest {
       plan = drill.explain(sql);
       answer = answer();
     } catch (QueryFailedException | RefusedException e) {
-      return result.put(
-          "skipped",
-          String.valueOf(e.getMessage())
-              .replaceFirst("^Query \\S+ failed. ", "")
-              .lines()
-              .findFirst()
-              .orElse(""));
+      return skipped(e);
     }
     double plain = answer.isPresent() ? Math.min(cap, time(Recipe.EMPTY, cap)) : cap;
     Map<String, Recipe> contenders = new LinkedHashMap<>(Map.of("A", Recipe.EMPTY));
-    contenders.put("B", rival.options(key, this, plain, RUNS_OF_BUDGET * plain));
+    contenders.put("B", rival.options(key, this, plain, budget(plain)));
     // A new client has no probes cached. The tuner gets one too, so that it pays for its own.
     try (Drill fresh = drill.client(new OkHttpClient())) {
       DrillPlan unprobed = fresh.explain(sql);
       result.put("probes", seconds(() -> contenders.put("O", unprobed.optimize().recipe())));
     }
     try (Drill fresh = drill.client(new OkHttpClient())) {
-      Tuning tuning = Tuner.on(fresh).budget(duration(RUNS_OF_BUDGET * plain)).tune(sql);
+      Tuning tuning = Tuner.on(fresh).budget(duration(budget(plain))).tune(sql);
       contenders.put("C", tuning.recipe());
       result.put("tuning", tuning.spent().toMillis() / 1e3).put("improved", tuning.improved());
     }
     result.put("joins", plan.find(Op.Join.class).size());
-    answer.ifPresent(
-        rows ->
-            result.put(
-                "sameRows",
-                Stream.of("O", "C")
-                    .map(contenders::get)
-                    .allMatch(recipe -> matches(rows, recipe))));
+    race(contenders, rounds, answer, result);
     answer.ifPresent(Snapshot::close);
-    race(contenders, rounds, answer.isPresent(), result);
     overhead(Objects.requireNonNull(contenders.get("O")), result);
     return result.set("recipe", Json.parse(Objects.requireNonNull(contenders.get("C")).toJson()));
   }
@@ -110,26 +149,28 @@ final class Contest {
     }
   }
 
-  private boolean matches(Snapshot answer, Recipe recipe) {
-    try {
-      return answer.match(drill.run(sql, recipe)).difference().isEmpty();
-    } catch (QueryTimeoutException | QueryFailedException e) {
-      return false;
-    }
-  }
-
-  /** Medians of interleaved runs. A contender that has hit the cap is not run again. */
+  /**
+   * Medians of interleaved runs, of which the first are matched with the answer. A contender that
+   * has hit the cap is not run again.
+   */
   private void race(
-      Map<String, Recipe> contenders, int rounds, boolean plainFinishes, ObjectNode result) {
+      Map<String, Recipe> contenders, int rounds, Optional<Snapshot> answer, ObjectNode result) {
     Map<String, List<Double>> times = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
       contenders.forEach(
           (name, recipe) -> {
             List<Double> own = times.computeIfAbsent(name, n -> new ArrayList<>());
+            Consumer<Rows> reader =
+                own.isEmpty() && answer.isPresent()
+                    ? rows ->
+                        result
+                            .withObjectProperty("sameRows")
+                            .put(name, answer.get().match(rows).difference().isEmpty())
+                    : Contest::drain;
             own.add(
-                own.contains(cap) || (!plainFinishes && recipe.equals(Recipe.EMPTY))
+                own.contains(cap) || (answer.isEmpty() && recipe.equals(Recipe.EMPTY))
                     ? cap
-                    : Math.min(cap, time(recipe, cap)));
+                    : Math.min(cap, time(recipe, cap, reader)));
           });
     }
     times.forEach((name, own) -> result.put(name, Report.median(own)));

@@ -1,5 +1,6 @@
 package io.replan.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.replan.drill.Drill;
 import io.replan.local.LocalDrill;
 import java.nio.file.Path;
@@ -7,9 +8,13 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -20,6 +25,8 @@ import picocli.CommandLine.Option;
 /** The benchmark's steps. With none named, it measures the queries and then reports. */
 @Command(name = "benchmark/run", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class Main implements Runnable {
+  private static final int WARM_UP_QUERIES = 10;
+
   @Option(names = "--dir", description = "Holds the data and the results.")
   private Path dir = Path.of("benchmark", "target", "work");
 
@@ -35,6 +42,12 @@ public final class Main implements Runnable {
   @Option(names = "--cap", description = "The longest run.")
   private Duration cap = Duration.ofSeconds(60);
 
+  @Option(names = "--longest-search", description = "Cuts the ten runs of B's and C's searches.")
+  private Duration longestSearch = Duration.ofSeconds(100);
+
+  @Option(names = "--drill", description = "A warm Drill with DIR's folders as its workspaces.")
+  private Optional<String> url = Optional.empty();
+
   @Option(names = "--options", description = "The rival's options, found once and kept.")
   private Path rivalOptions = Path.of("benchmark", "rival-options.json");
 
@@ -48,25 +61,15 @@ public final class Main implements Runnable {
   public void run() {
     Results results = new Results(dir.resolve("results.json"));
     Rival rival = new Rival(rivalOptions);
-    onEachSuite(
-        (suite, drill) -> {
-          rival.analyzeTables(drill, suite.data(dir));
-          queries(suite)
-              .forEach(
-                  (name, sql) -> {
-                    String key = suite + " " + name;
-                    if (!results.has(key)) {
-                      System.out.println(
-                          key
-                              + " "
-                              + results.put(
-                                  key,
-                                  new Contest(drill.timeout(cap), sql, cap)
-                                      .run(key, rival, rounds)));
-                    }
-                  });
-        });
+    onEachQuery(
+        results::has, rival, (key, contest) -> results.put(key, contest.run(key, rival, rounds)));
     report();
+  }
+
+  @Command(description = "Only finds the rival's options, for the queries that have none.")
+  void options() {
+    Rival rival = new Rival(rivalOptions);
+    onEachQuery(rival::has, rival, (key, contest) -> contest.findOptions(key, rival));
   }
 
   @Command(description = "Prints the figures of the results so far.")
@@ -95,18 +98,45 @@ public final class Main implements Runnable {
     return queries;
   }
 
+  private void onEachQuery(
+      Predicate<String> done, Rival rival, BiFunction<String, Contest, JsonNode> work) {
+    onEachSuite(
+        (suite, drill) -> {
+          rival.analyzeTables(drill, suite.data(dir));
+          queries(suite)
+              .forEach(
+                  (name, sql) -> {
+                    String key = suite + " " + name;
+                    if (!done.test(key)) {
+                      System.out.println(
+                          key + " " + work.apply(key, new Contest(drill, sql, cap, longestSearch)));
+                    }
+                  });
+        });
+  }
+
   private void onEachSuite(BiConsumer<Suite, Drill> work) {
     LocalDrill.Builder builder = LocalDrill.builder();
-    suites.stream()
+    Stream.concat(Stream.of(Suite.TPCH), suites.stream())
         .collect(Collectors.toMap(Suite::workspace, suite -> suite, (a, b) -> a))
         .forEach(
             (name, suite) -> {
               suite.write(suite.data(dir));
               builder.workspace(name, suite.data(dir));
             });
-    try (LocalDrill local = builder.start();
-        Drill drill = Drill.at(local.url())) {
+    try (LocalDrill local = url.isPresent() ? null : builder.start();
+        Drill drill = Drill.at(local == null ? url.orElseThrow() : local.url())) {
+      if (local != null) {
+        warmUp(drill.schema("dfs." + Suite.TPCH.workspace()));
+      }
       suites.forEach(suite -> work.accept(suite, drill.schema("dfs." + suite.workspace())));
     }
+  }
+
+  /** A new server is several times slower, until its JVM has compiled the planner and readers. */
+  private static void warmUp(Drill drill) {
+    Suite.TPCH.queries().values().stream()
+        .limit(WARM_UP_QUERIES)
+        .forEach(sql -> drill.run(sql).forEach(row -> {}));
   }
 }

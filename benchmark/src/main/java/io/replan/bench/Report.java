@@ -76,6 +76,9 @@ final class Report {
         "B/C, total where B finishes",
         format("%.2fx", total(uncapped, "B") / total(uncapped, "C")));
     figures.put("B/C, geometric mean", format("%.2fx", geometricMean(ratios(timed, "B", "C"))));
+    figures.put(
+        "B/C, geometric mean where B finishes",
+        format("%.2fx", geometricMean(ratios(uncapped, "B", "C"))));
     figures.put("B/C, median", format("%.2fx", median(ratios(timed, "B", "C"))));
     figures.put("B/C, worst", worst(named, "B", "C"));
     figures.put("A/C, geometric mean", format("%.2fx", geometricMean(ratios(timed, "A", "C"))));
@@ -93,9 +96,12 @@ final class Report {
     figures.put(
         "Under 5% gained on B",
         names(named, query -> query.path("B").asDouble() < 1.05 * query.path("C").asDouble()));
-    figures.put("Other rows", names(named, query -> !query.path("sameRows").asBoolean(true)));
-    figures.put(
-        "Rows not compared, as A never finished", names(named, query -> !query.has("sameRows")));
+    for (String contender : List.of("A", "B", "C", "O")) {
+      figures.put(
+          "Other rows from " + contender,
+          names(named, query -> !query.path("sameRows").path(contender).asBoolean(true)));
+    }
+    figures.put("C's rows not compared", names(named, query -> !query.path("sameRows").has("C")));
     figures.put(
         "Tuning seconds, median",
         format(

@@ -6,10 +6,12 @@ import io.replan.internal.Json;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -40,6 +42,9 @@ final class Rival {
           Map.of(WIDTH, 2 * CORES),
           Map.of("planner.enable_hashjoin_swap", false));
 
+  private static final Set<String> READ_WHILE_RUNNING =
+      Set.of(WIDTH, "planner.slice_target", "exec.hashjoin.num_partitions");
+
   private final Results kept;
 
   Rival(Path file) {
@@ -61,32 +66,46 @@ final class Rival {
     }
   }
 
+  boolean has(String key) {
+    return kept.has(key);
+  }
+
+  private static Recipe search(Contest contest, double plainSeconds, double budgetSeconds) {
+    long end = System.nanoTime() + (long) (budgetSeconds * 1e9);
+    Recipe best = Recipe.EMPTY;
+    double bestSeconds = plainSeconds;
+    String bestPlan = contest.plan(best);
+    for (Iterator<Map<String, Object>> changes = CHANGES.iterator();
+        changes.hasNext() && System.nanoTime() < end; ) {
+      Map<String, Object> change = changes.next();
+      Recipe changed = best;
+      for (Map.Entry<String, Object> option : change.entrySet()) {
+        changed = changed.option(option.getKey(), option.getValue());
+      }
+      // As in AutoSteer, a planner option that leaves the plan as it is gets no run.
+      if (Collections.disjoint(change.keySet(), READ_WHILE_RUNNING)
+          && contest.plan(changed).equals(bestPlan)) {
+        continue;
+      }
+      // A new plan's first run includes compiling it, so a near miss gets a second.
+      double seconds = contest.time(changed, 1.5 * bestSeconds);
+      if (seconds >= GAIN * bestSeconds && seconds < 1.15 * bestSeconds) {
+        seconds = contest.time(changed, bestSeconds);
+      }
+      if (seconds < GAIN * bestSeconds) {
+        best = changed;
+        bestSeconds = seconds;
+        bestPlan = contest.plan(best);
+      }
+    }
+    return best;
+  }
+
   /** The options kept for a query; the first time, they are searched for within the budget. */
   Recipe options(String key, Contest contest, double plainSeconds, double budgetSeconds) {
     if (!kept.has(key)) {
-      Recipe best = Recipe.EMPTY;
-      double bestSeconds = plainSeconds;
-      double left = budgetSeconds;
-      for (Iterator<Map<String, Object>> changes = CHANGES.iterator();
-          changes.hasNext() && left > 0; ) {
-        Recipe changed = best;
-        for (Map.Entry<String, Object> option : changes.next().entrySet()) {
-          changed = changed.option(option.getKey(), option.getValue());
-        }
-        long start = System.nanoTime();
-        // A new plan's first run includes compiling it, so a near miss gets a second.
-        double seconds = contest.time(changed, 1.5 * bestSeconds);
-        seconds =
-            seconds >= GAIN * bestSeconds && seconds < 1.15 * bestSeconds
-                ? contest.time(changed, bestSeconds)
-                : seconds;
-        left -= (System.nanoTime() - start) / 1e9;
-        if (seconds < GAIN * bestSeconds) {
-          best = changed;
-          bestSeconds = seconds;
-        }
-      }
-      kept.put(key, Json.MAPPER.valueToTree(best.options()));
+      kept.put(
+          key, Json.MAPPER.valueToTree(search(contest, plainSeconds, budgetSeconds).options()));
     }
     return new Recipe(
         List.of(),

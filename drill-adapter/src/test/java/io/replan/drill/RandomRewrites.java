@@ -43,9 +43,12 @@ final class RandomRewrites {
       case 15 -> Rewrites.runtimeFilter(table, random.nextInt(4) > 0);
       case 16 -> Rewrites.pushFilters();
       case 17 -> Rewrites.dropUnusedColumns();
-      case 18 -> Rewrites.pushLimits();
+      case 18 -> random.nextBoolean() ? Rewrites.pushLimits() : Rewrites.dropEmptyBranches();
       case 19, 20 -> Rewrites.pushAggregate(table);
-      case 21 -> Rewrites.pushJoin(table, other);
+      case 21 ->
+          random.nextBoolean()
+              ? Rewrites.pushJoin(table, other)
+              : Rewrites.pushJoin(table, other, Orders.pick(plan.tables(), random));
       case 22 -> Rewrites.width(1 + random.nextInt(2));
       default -> Rewrites.calcite(Orders.pick(RULES, random));
     };

@@ -15,17 +15,19 @@ import io.replan.model.Op;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Chooses the rewrites for a logical plan: first the pushdowns that pay, then its joins. */
 public final class Optimizer {
-  /** A pushdown must save this share of the estimated time, as estimates are rough. */
-  private static final double WORTHWHILE = 0.08;
+  /** As estimates are rough, a pushdown must save this share of the part that it changes. */
+  private static final double SHARE_OF_PART = 0.08;
 
-  private static final int MOST_PUSHDOWNS = 12;
-  private static final int MOST_TRIES = 150;
+  private static final double SHARE_OF_PLAN = 0.015;
+  private static final int MOST_ROUNDS = 3;
+  private static final int MOST_TRIES = 200;
   private static final int BYTES_FOR_A_VALUE = 24;
 
   /**
@@ -45,6 +47,7 @@ public final class Optimizer {
   private final Catalog catalog;
   private final TableFacts facts;
   private final Op start;
+  private int tries;
 
   public Optimizer(Op root, Catalog catalog, Statistics given) {
     this.catalog = catalog;
@@ -57,39 +60,26 @@ public final class Optimizer {
     return facts.used();
   }
 
-  /** The cheapest proposals, at most this many, the best first. */
+  /** The best proposal, then those with fewer pushdowns or the next best orders, by cost. */
   public List<Proposal> best(int count) {
     List<Rewrite> basics =
         new ArrayList<>(List.of(Rewrites.pushFilters(), Rewrites.dropUnusedColumns()));
     if (start.find(Op.Limit.class).stream().anyMatch(limit -> limit.count() == 0)) {
-      basics.add(Rewrites.pushLimits());
+      basics.addAll(List.of(Rewrites.dropEmptyBranches(), Rewrites.pushLimits()));
     }
     Op root = start;
     for (Rewrite basic : basics) {
       root = Relational.apply(root, (Step) basic, catalog);
     }
     List<Variant> variants = new ArrayList<>(List.of(variant(root, basics)));
-    int tries = MOST_TRIES;
-    for (int round = 0; round < MOST_PUSHDOWNS && variants.size() > round; round++) {
-      Variant current = variants.get(0);
-      List<Variant> better = new ArrayList<>();
-      for (List<Rewrite> candidate :
-          Pushdowns.candidates(
-              current.root(), current.planner(), new Safety(new Types(current.root(), catalog)))) {
-        if (tries > 0) {
-          Optional<Variant> tried = tryOut(current, candidate);
-          tries -= tried.isPresent() ? 1 : 0;
-          tried
-              .filter(variant -> variant.cost() < current.cost() * (1 - WORTHWHILE))
-              .ifPresent(better::add);
-        }
+    for (int round = 0; round < MOST_ROUNDS && variants.size() > round; round++) {
+      Variant improved = improve(variants.get(0));
+      if (improved != variants.get(0)) {
+        variants.add(0, improved);
       }
-      better.stream()
-          .min(Comparator.comparingDouble(Variant::cost))
-          .ifPresent(variant -> variants.add(0, variant));
     }
     Variant best = variants.get(0);
-    for (int rank = 1; rank < count; rank++) {
+    for (int rank = 1, wanted = count - variants.size(); rank <= wanted; rank++) {
       int next = rank;
       best.planner()
           .costliestGroup()
@@ -116,18 +106,43 @@ public final class Optimizer {
     return new Variant(root, steps, new Planner(root, facts, catalog, new IdentityHashMap<>()));
   }
 
-  private Optional<Variant> tryOut(Variant current, List<Rewrite> candidate) {
+  /** Ranks the pushdowns that pay by themselves, then applies each that still pays. */
+  private Variant improve(Variant from) {
+    Map<List<Rewrite>, Double> costs = new LinkedHashMap<>();
+    for (List<Rewrite> candidate :
+        Pushdowns.candidates(
+            from.root(), from.planner(), new Safety(new Types(from.root(), catalog)))) {
+      if (tries < MOST_TRIES) {
+        ifItPays(from, candidate).ifPresent(variant -> costs.put(candidate, variant.cost()));
+      }
+    }
+    Variant current = from;
+    for (Map.Entry<List<Rewrite>, Double> next :
+        costs.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList()) {
+      current = ifItPays(current, next.getKey()).orElse(current);
+    }
+    return current;
+  }
+
+  private Optional<Variant> ifItPays(Variant current, List<Rewrite> candidate) {
+    Op before = current.root();
+    Op edited = before;
     try {
-      Op before = current.root();
-      Op edited = before;
       for (Rewrite rewrite : candidate) {
         before = edited;
         edited = Relational.apply(before, (Step) rewrite, catalog);
       }
-      return edited == before
-          ? Optional.empty()
-          : Optional.of(
-              variant(DropUnusedColumns.apply(edited), Ops.concat(current.steps(), candidate)));
+      if (edited == before) {
+        return Optional.empty();
+      }
+      tries++;
+      double least =
+          Math.max(
+              SHARE_OF_PART * current.planner().costOfChange(edited),
+              SHARE_OF_PLAN * current.cost());
+      return Optional.of(
+              variant(DropUnusedColumns.apply(edited), Ops.concat(current.steps(), candidate)))
+          .filter(variant -> variant.cost() < current.cost() - least);
     } catch (RefusedException e) {
       return Optional.empty();
     }

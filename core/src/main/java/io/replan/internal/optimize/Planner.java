@@ -30,17 +30,33 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates one logical plan from the bottom up, and chooses how each join and aggregate runs. */
 final class Planner {
+  /**
+   * A join in the order chosen for a group, named by a table on each side and one that it joins
+   * next.
+   */
+  record Chosen(
+      JoinGraph graph,
+      Rewrite order,
+      ImmutableBitSet inputs,
+      String probe,
+      String build,
+      double rows,
+      @Nullable String next) {}
+
   private final Op root;
   private final TableFacts facts;
   private final Catalog catalog;
   private final CostModel costs;
   private final Map<Op, JoinGraph> groups = new IdentityHashMap<>();
   private final Map<Op, Set<Column>> needed = new IdentityHashMap<>();
-  private final Map<Op, Double> estimates = new IdentityHashMap<>();
+  private final Map<Op, Planned> estimates = new IdentityHashMap<>();
+  private final List<Chosen> chosen = new ArrayList<>();
 
   /** The top of the group that takes a costlier order than its best, and which one. */
   private final Map<Op, Integer> ranks;
@@ -113,14 +129,43 @@ final class Planner {
 
   /** The rows of an operator that is not inside a group of joins. */
   double rows(Op op) {
-    return estimates.getOrDefault(
-        op, op instanceof Op.Scan scan ? facts.rows(scan) : Double.POSITIVE_INFINITY);
+    Planned known = estimates.get(op);
+    return known != null
+        ? known.rows()
+        : op instanceof Op.Scan scan ? facts.rows(scan) : Double.POSITIVE_INFINITY;
+  }
+
+  /** The cost of the smallest estimated part of this plan outside which another is the same. */
+  double costOfChange(Op other) {
+    double cost = planned.cost();
+    for (Op mine = root, theirs = other; ; ) {
+      List<Op> a = mine.inputs();
+      List<Op> b = theirs.inputs();
+      int[] changed =
+          IntStream.range(0, Math.min(a.size(), b.size()))
+              .filter(i -> a.get(i) != b.get(i))
+              .toArray();
+      if (changed.length != 1
+          || !mine.expressions().equals(theirs.expressions())
+          || a.size() != b.size()) {
+        return cost;
+      }
+      mine = a.get(changed[0]);
+      theirs = b.get(changed[0]);
+      Planned part = estimates.get(mine);
+      cost = part == null ? cost : part.cost();
+    }
+  }
+
+  List<Chosen> chosen() {
+    return chosen;
   }
 
   private Planned plan(Op op) {
     Planned result = estimate(op);
-    estimates.put(op, Math.max(1, result.rows()));
-    return result.then(Math.max(1, result.rows()), 0);
+    result = result.then(Math.max(1, result.rows()), 0);
+    estimates.put(op, result);
+    return result;
   }
 
   private static Op.@Nullable Scan table(Op op) {
@@ -216,10 +261,9 @@ final class Planner {
     }
     Choice choice = choices.get(choices.size() - 1);
     groupCosts.put(graph.top(), choice.cost());
-    List<Rewrite> steps =
-        Ops.concat(
-            below.steps(), List.of(Rewrites.joinOrder(graph.order(choice.shape()).toString())));
-    double held = describe(choice, graph, steps);
+    Rewrite order = Rewrites.joinOrder(graph.order(choice.shape()).toString());
+    List<Rewrite> steps = Ops.concat(below.steps(), List.of(order));
+    double held = describe(choice, graph, order, null, steps);
     return new Planned(
         below.rows(),
         choice.flow().parallel(),
@@ -232,18 +276,22 @@ final class Planner {
    * Adds the rewrite that fixes each join's distribution, and gives the values that its tables
    * hold.
    */
-  private double describe(Choice choice, JoinGraph graph, List<Rewrite> steps) {
+  private double describe(
+      Choice choice, JoinGraph graph, Rewrite order, @Nullable String next, List<Rewrite> steps) {
     Choice probe = choice.probe();
     Choice build = choice.build();
     if (probe == null || build == null) {
       return 0;
     }
-    double held = describe(probe, graph, steps) + describe(build, graph, steps);
     String table = graph.name(build.set().nth(0));
+    String probing = graph.name(probe.set().nth(0));
+    double held =
+        describe(probe, graph, order, table, steps) + describe(build, graph, order, probing, steps);
+    chosen.add(new Chosen(graph, order, choice.set(), probing, table, choice.flow().rows(), next));
     String with =
         build.probe() == null && Tables.names(graph.inputs().get(build.set().nth(0))).size() == 1
             ? null
-            : graph.name(probe.set().nth(0));
+            : probing;
     if (graph
             .joinOf(choice.set())
             .filter(join -> join.strategy().method() == Op.Join.Method.MERGE)
@@ -271,6 +319,13 @@ final class Planner {
     } else if (op instanceof Op.Scan scan) {
       double all = facts.distinct(scan, columns);
       return Math.min(all, rows(op));
+    } else if (op instanceof Op.Filter filter) {
+      for (Column column : columns) {
+        double values = Selectivity.values(filter.condition(), column);
+        if (Double.isFinite(values)) {
+          return Math.min(rows(op), values * distinct(op, columns.stream().filter(other -> other != column).toList()));
+        }
+      }
     }
     Map<Column, Expr> definitions = Exprs.definitions(OpParts.items(op));
     double beneath = 1;

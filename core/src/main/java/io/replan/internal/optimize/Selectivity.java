@@ -1,7 +1,9 @@
 package io.replan.internal.optimize;
 
+import io.replan.model.Column;
 import io.replan.internal.Exprs;
 import io.replan.model.Expr;
+import java.util.stream.DoubleStream;
 import java.util.List;
 
 /** Guesses the share of rows that meet a condition that cannot be probed. */
@@ -20,5 +22,18 @@ final class Selectivity {
       case "" -> condition.equals(Expr.TRUE) ? 1 : 0.5;
       default -> 0.4;
     };
+  }
+
+  /** The most values that a column can have in the rows that meet a condition. */
+  static double values(Expr condition, Column column) {
+    DoubleStream parts = condition.operands().stream().mapToDouble(part -> values(part, column));
+    if (condition.isCall(Exprs.AND)) {
+      return parts.min().orElseThrow();
+    } else if (condition.isCall(Exprs.OR)) {
+      return parts.sum();
+    }
+    boolean pinned = condition.isCall("equal") && condition.operands().contains(column.ref())
+        && condition.operands().stream().anyMatch(operand -> operand.columns().isEmpty());
+    return pinned ? 1 : Double.POSITIVE_INFINITY;
   }
 }

@@ -27,7 +27,11 @@ import java.util.stream.Stream;
 
 /** The rows and distinct values of tables, each from the best source that there is. */
 final class TableFacts {
+  /** A column with this many values for each row is taken as a key. */
+  private static final double UNIQUE = 0.99;
+
   private final Catalog catalog;
+  private final Map<Column, List<Lineage.Source>> partners = new HashMap<>();
   private final Sampler sampler;
   private final Map<String, Long> givenRows = new HashMap<>();
   private final Map<String, Long> givenDistinct = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -55,6 +59,9 @@ final class TableFacts {
   /** One probe for each table reads all its join and group keys. */
   private void fetchKeys(Op root) {
     Lineage lineage = new Lineage(root);
+        for (Op.Join join : root.find(Op.Join.class)) {
+      join.keys().stream().flatMap(key -> Stream.of(key, key.swapped())).forEach(key -> link(key, lineage));
+    }
     Map<Op.Scan, List<Expr>> keys = new IdentityHashMap<>();
     for (Op op : root.find(Op.class)) {
       List<Expr> exprs =
@@ -74,6 +81,34 @@ final class TableFacts {
     root.find(Op.Scan.class).stream()
         .filter(keys::containsKey)
         .forEach(scan -> sampler.fetch(scan, keys.getOrDefault(scan, List.of())));
+  }
+
+  private void link(Op.Join.Key key, Lineage lineage) {
+    Column left = key.left().asColumn();
+    Column right = key.right().asColumn();
+    if (left != null && right != null) {
+      lineage.sources(left).forEach(source -> partners.computeIfAbsent(source.column(), c -> new ArrayList<>()).addAll(lineage.sources(right)));
+    }
+  }
+
+  /** A column that is joined to a table's unique key is taken to hold no other values. */
+  private double mostValues(Collection<Column> columns) {
+    return columns.stream().mapToDouble(column ->
+        partners.getOrDefault(column, List.of()).stream()
+          .filter(partner -> sampled(partner.scan(), List.of(partner.column())).orElse(0) >= UNIQUE * rows(partner.scan()))
+          .mapToDouble(partner -> rows(partner.scan()))
+          .max().orElse(Double.POSITIVE_INFINITY))
+        .reduce(1, (a, b) -> a * b);
+  }
+
+  private OptionalDouble sampled(Op.Scan scan, Collection<Column> columns) {
+    return columns.stream().allMatch(column -> isSampled(scan, column))
+        ? sampler.distinct(scan, sorted(columns), rows(scan))
+        : OptionalDouble.empty();
+  }
+
+  private static List<Expr> sorted(Collection<Column> columns) {
+    return columns.stream().sorted(Comparator.comparing(Column::name)).<Expr>map(Column::ref).toList();
   }
 
   /** In a tiny table every value may be taken as distinct, which saves a probe. */
@@ -144,20 +179,17 @@ final class TableFacts {
 
   /** The distinct combinations of some columns in a whole table. */
   double distinct(Op.Scan scan, Collection<Column> columns) {
-    List<Expr> sorted =
-        columns.stream().sorted(Comparator.comparing(Column::name)).<Expr>map(Column::ref).toList();
+    List<Expr> sorted = sorted(columns);
     String name = scan.name() + "." + (sorted.size() == 1 ? sorted.get(0) : sorted);
     Long given = givenDistinct.get(name);
     double rows = rows(scan);
     OptionalDouble probed =
-        given == null && columns.stream().allMatch(column -> isSampled(scan, column))
-            ? sampler.distinct(scan, sorted, rows)
-            : OptionalDouble.empty();
+        given == null ? sampled(scan, columns) : OptionalDouble.empty();
     return given != null
         ? note("distinct " + name, given, Source.USER)
         : note(
             "distinct " + name,
-            Math.min(rows, probed.orElse(rows)),
+            Math.min(rows, probed.isPresent() && probed.getAsDouble() < UNIQUE * rows ? Math.min(probed.getAsDouble(), mostValues(columns)) : probed.orElse(rows)),
             probed.isPresent() ? Source.PROBE : Source.GUESS);
   }
 }

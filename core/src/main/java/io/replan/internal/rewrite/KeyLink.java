@@ -56,9 +56,16 @@ public record KeyLink(Op source, Op target, List<Join.Key> keys) {
     return new KeyLink(side.other(), target, keys);
   }
 
-  /** The same link from one table of the source's side, which has at least the same keys. */
-  public KeyLink narrowedTo(Op.Scan scan, Types types) {
-    Op table = table(source, scan);
+  /** The same link from a table or join on the source's side, which has at least the same keys. */
+  public KeyLink narrowedTo(Op part, Types types) {
+    if (!Ops.contains(source, part)) {
+      throw new RefusedException(
+          PlanText.place(part)
+              + " is not on the other side of "
+              + Tables.nameOf(target)
+              + "'s join.");
+    }
+    Op table = table(source, part);
     List<Join.Key> traced =
         keys.stream()
             .flatMap(
@@ -72,7 +79,7 @@ public record KeyLink(Op source, Op target, List<Join.Key> keys) {
           "no key that joins "
               + Tables.nameOf(target)
               + " comes unchanged from "
-              + scan.name()
+              + Tables.nameOf(part)
               + ".");
     }
     return new KeyLink(table, target, traced);
@@ -88,9 +95,9 @@ public record KeyLink(Op source, Op target, List<Join.Key> keys) {
     return source;
   }
 
-  /** A scan with the filters and projects directly on it. */
-  public static Op table(Op root, Op.Scan scan) {
-    List<Op> path = Ops.path(root, scan);
+  /** A scan or a join with the filters and projects directly on it. */
+  public static Op table(Op root, Op part) {
+    List<Op> path = Ops.path(root, part);
     int top = path.size() - 1;
     while (top > 0
         && (path.get(top - 1) instanceof Op.Filter || path.get(top - 1) instanceof Op.Project)) {

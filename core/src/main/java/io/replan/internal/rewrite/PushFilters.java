@@ -30,7 +30,7 @@ public final class PushFilters {
 
   public static Op apply(Op root, Safety safety) {
     PushFilters pass = new PushFilters(safety);
-    Op current = root;
+    Op current = OuterJoins.tighten(root);
     // A derived condition can imply another at the next join.
     for (int round = root.find(Join.class).size(); round >= 0; round--) {
       Op pushed = Outline.unlessSame(current, pass.push(current, List.of()));

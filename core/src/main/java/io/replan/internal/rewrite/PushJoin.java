@@ -11,18 +11,22 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Cuts a table by a second read of a table that it is joined with higher up. */
+/** Cuts a table by a second read of a table, or of a join, that it is joined with higher up. */
 public final class PushJoin {
   private PushJoin() {}
 
-  public static Op apply(Op root, String from, String to, Types types) {
+  public static Op apply(Op root, String from, String to, @Nullable String with, Types types) {
     Op.Scan source = Tables.scan(root, from);
-    KeyLink link = KeyLink.between(root, from, to, types).narrowedTo(source, types);
+    KeyLink link =
+        KeyLink.between(root, from, to, types)
+            .narrowedTo(with == null ? source : Tables.join(root, from, with).join(), types);
     for (Op op : Ops.path(root, link.target())) {
       if (op instanceof Op.Join join
           && join.kind() == Op.Join.Kind.SEMI
-          && Tables.nameOf(join.right()).startsWith(source.name() + "@")
+          && Tables.names(join.right()).stream()
+              .anyMatch(name -> name.startsWith(source.name() + "@"))
           && join.keys().get(0).left().equals(link.keys().get(0).left())) {
         return root;
       }

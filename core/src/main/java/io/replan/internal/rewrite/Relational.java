@@ -37,9 +37,11 @@ public final class Relational {
       case AGGREGATE_PHASES -> phases(root, step);
       case PUSH_FILTERS -> PushFilters.apply(root, safety);
       case DROP_UNUSED_COLUMNS -> DropUnusedColumns.apply(root);
+      case DROP_EMPTY_BRANCHES -> DropEmptyBranches.apply(root, types);
       case PUSH_LIMITS -> PushLimits.apply(root);
       case PUSH_AGGREGATE -> PushAggregate.apply(root, side(root, step), safety);
-      case PUSH_JOIN -> PushJoin.apply(root, step.get("from"), step.get("to"), types);
+      case PUSH_JOIN ->
+          PushJoin.apply(root, step.get("from"), step.get("to"), step.find("with"), types);
       case CAST_KEY -> casts(root, step, types).castKey();
       case CAST_COLUMN -> casts(root, step, types).castColumn();
       case GUARD_CASTS -> GuardCasts.apply(root, safety);

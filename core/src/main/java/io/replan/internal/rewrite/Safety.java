@@ -73,6 +73,12 @@ public final class Safety {
     List<Expr> args = call.args();
     if (call.isCall("like") || call.isCall("ilike") || call.isCall("regexp_matches")) {
       return args.size() != 2 || !(args.get(1) instanceof Expr.Literal);
+    } else if (call.isCall("divide")) {
+      return args.size() != 2
+          || !types.of(args.get(0)).equals("FLOAT8")
+          || !(args.get(1) instanceof Expr.Literal divisor
+              && divisor.type() == Expr.Literal.Type.INTEGER
+              && !divisor.value().matches("-?0+"));
     } else if (ARITHMETIC.matcher(call.name()).matches()) {
       return !args.stream().allMatch(types::isNumber) && !args.stream().allMatch(this::isTemporal);
     }

@@ -211,8 +211,13 @@ public final class DrillWorkbench implements Workbench {
           .min(Comparator.comparing(Outcome::time))
           .ifPresent(leader -> candidates.addAll(variations(leader.recipe())));
 
-      candidates.add(wide);
-      candidates.addAll(optimized(wide, 1).stream().map(Runner::withSpilling).toList());
+      // Spilling is never faster, so it is only for a query that may need it.
+      if (finished.stream()
+          .map(Outcome::recipe)
+          .allMatch(recipe -> Runner.withSpilling(recipe).equals(recipe))) {
+        candidates.addAll(optimized(wide, 1).stream().map(Runner::withSpilling).toList());
+        candidates.add(wide);
+      }
     }
     Set<Recipe> tried = soFar.stream().map(Outcome::recipe).collect(Collectors.toSet());
     return candidates.stream().filter(recipe -> !tried.contains(recipe)).distinct().toList();
