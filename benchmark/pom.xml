@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>io.replan</groupId>
+      <artifactId>replan-pdw-adapter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.replan</groupId>
       <artifactId>replan-local-drill</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -25,6 +25,8 @@ public record Comparison(
   /** Two floating-point values match if they differ by at most this part of the larger one. */
   public static final double TOLERANCE = 1e-9;
 
+  private static final double SAME_SPEED = 1.03;
+
   public Comparison {
     firstTimes = List.copyOf(firstTimes);
     secondTimes = List.copyOf(secondTimes);
@@ -64,14 +66,16 @@ public record Comparison(
             .orElse(
                 "same rows (" + rowCount + ")" + caveat.map(c -> ", except that " + c).orElse(""));
     double speedup = speedup();
+    double factor = Math.max(speedup, 1 / speedup);
     return String.format(
         Locale.ROOT,
-        "%s\nfirst %.3f s, second %.3f s (%s): the second is %.2fx %s",
+        "%s\nfirst %.3f s, second %.3f s (%s): the second is %s",
         verdict,
         firstMedian().toNanos() / 1e9,
         secondMedian().toNanos() / 1e9,
         firstTimes.size() == 1 ? "one run each" : "medians of " + firstTimes.size() + " runs",
-        speedup >= 1 ? speedup : 1 / speedup,
-        speedup >= 1 ? "faster" : "slower");
+        factor < SAME_SPEED
+            ? "about as fast"
+            : String.format(Locale.ROOT, "%.2fx %s", factor, speedup >= 1 ? "faster" : "slower"));
   }
 }

@@ -1,5 +1,6 @@
 package io.replan;
 
+import io.replan.internal.RowSource;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
@@ -20,20 +21,13 @@ final class RowBuffer implements AutoCloseable {
   private final List<Field> fields;
   private final List<@Nullable Object[]> head;
   private final Optional<String> queryId;
-  private final Rows.@Nullable Source rest;
+  private final @Nullable RowSource rest;
   private final AtomicBoolean claimed = new AtomicBoolean();
   private volatile boolean closed;
   private boolean ended;
   private @Nullable RuntimeException failure;
 
-  RowBuffer(List<Field> fields, List<@Nullable Object[]> rows) {
-    this.fields = fields;
-    head = rows;
-    queryId = Optional.empty();
-    rest = null;
-  }
-
-  RowBuffer(Rows.Source source) {
+  RowBuffer(RowSource source) {
     head = new ArrayList<>();
     boolean streams = false;
     try {

@@ -1,5 +1,6 @@
 package io.replan;
 
+import io.replan.internal.RowSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -28,25 +29,6 @@ public final class Rows implements AutoCloseable, Iterable<Row> {
   private static final int SHOWN = 20;
   private static final int WIDTH_SAMPLE = 1000;
 
-  /** What an engine supplies. */
-  public interface Source extends AutoCloseable {
-    List<Field> fields();
-
-    /**
-     * The next row in a new array, or null once the query has succeeded and all rows are read.
-     * Throws if the query failed or the source was closed before its end.
-     */
-    @Nullable Object @Nullable [] next();
-
-    default Optional<String> queryId() {
-      return Optional.empty();
-    }
-
-    /** Frees the source and cancels an unfinished query. Any thread may call it, at any time. */
-    @Override
-    void close();
-  }
-
   private final List<Field> fields;
   private final RowBuffer buffer;
 
@@ -55,24 +37,10 @@ public final class Rows implements AutoCloseable, Iterable<Row> {
     this.buffer = buffer;
   }
 
-  /** Reads ahead from a source, which the result owns from now on, also if this throws. */
-  public static Rows from(Source source) {
+  /** For the use of engines: reads ahead from a source, which it owns even if it throws. */
+  public static Rows from(RowSource source) {
     var buffer = new RowBuffer(source);
     return new Rows(buffer.fields(), buffer);
-  }
-
-  /** A complete result made of the given values. */
-  public static Rows of(List<Field> fields, List<? extends List<? extends @Nullable Object>> rows) {
-    var values = new ArrayList<@Nullable Object[]>();
-    for (List<? extends @Nullable Object> row : rows) {
-      if (row.size() != fields.size()) {
-        throw new ReplanException(
-            "Row %d has %d values for %d columns."
-                .formatted(values.size() + 1, row.size(), fields.size()));
-      }
-      values.add(row.toArray(new Object[0]));
-    }
-    return new Rows(fields, new RowBuffer(fields, values));
   }
 
   public List<Field> fields() {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.replan.internal.RowSource;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -18,7 +19,7 @@ class RowsTest {
   private static final List<Field> FIELDS =
       List.of(new Field("name", "VARCHAR"), new Field("price", "DECIMAL"));
 
-  private static final class Counter implements Rows.Source {
+  private static final class Counter implements RowSource {
     private final long size;
     private final Object value;
     RuntimeException failure;
@@ -130,7 +131,7 @@ class RowsTest {
   @Test
   void printsATable() {
     Rows rows =
-        Rows.of(
+        ListRows.of(
             FIELDS,
             List.of(
                 List.of("two\nlines", new BigDecimal("1E-8")),
@@ -152,7 +153,7 @@ class RowsTest {
   @Test
   void getsValuesByNameAndClass() {
     List<Row> rows =
-        Rows.of(FIELDS, List.of(Arrays.asList(null, 7), List.of("a", new BigDecimal("1.5"))))
+        ListRows.of(FIELDS, List.of(Arrays.asList(null, 7), List.of("a", new BigDecimal("1.5"))))
             .toList();
     assertNull(rows.get(0).get("name", String.class));
     assertEquals(7L, rows.get(0).get("PRICE", Long.class));
@@ -165,7 +166,6 @@ class RowsTest {
 
   @Test
   void refusesWrongWidths() {
-    assertThrows(ReplanException.class, () -> Rows.of(FIELDS, List.of(List.of(1))));
-    assertThrows(ReplanException.class, () -> Rows.of(FIELDS, List.of()).renamed(List.of("a")));
+    assertThrows(ReplanException.class, () -> ListRows.of(FIELDS, List.of()).renamed(List.of("a")));
   }
 }

@@ -28,7 +28,7 @@ import okhttp3.OkHttpClient;
 
 /** Times one query as plain SQL, under the rival's options, tuned, and only optimized. */
 final class Contest {
-  private static final int RUNS_OF_BUDGET = 10;
+  static final int RUNS_OF_BUDGET = 10;
 
   private final Drill drill;
   private final String sql;
@@ -47,7 +47,7 @@ final class Contest {
     return Duration.ofNanos((long) (seconds * 1e9));
   }
 
-  private static double seconds(Runnable work) {
+  static double seconds(Runnable work) {
     long start = System.nanoTime();
     work.run();
     return (System.nanoTime() - start) / 1e9;

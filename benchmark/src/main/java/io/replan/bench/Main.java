@@ -5,6 +5,7 @@ import io.replan.drill.Drill;
 import io.replan.local.LocalDrill;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,7 @@ public final class Main implements Runnable {
   private Duration cap = Duration.ofSeconds(60);
 
   @Option(names = "--longest-search", description = "Cuts the ten runs of B's and C's searches.")
-  private Duration longestSearch = Duration.ofSeconds(100);
+  private Duration longestSearch = Duration.ofSeconds(60);
 
   @Option(names = "--drill", description = "A warm Drill with DIR's folders as its workspaces.")
   private Optional<String> url = Optional.empty();
@@ -92,6 +93,31 @@ public final class Main implements Runnable {
     new Runner(new OptionsBuilder().include(SearchBenchmark.class.getName()).build()).run();
   }
 
+  @Command(description = "Times reading and writing plans beside Jackson, with JMH.")
+  void plans() throws RunnerException {
+    List<Path> files = new ArrayList<>();
+    onDrill(
+        List.of(Suite.TPCH),
+        (at, drill) -> files.addAll(SamplePlans.write(drill, dir.resolve("plans"))));
+    new Runner(
+            new OptionsBuilder()
+                .include(PlanBenchmark.class.getName())
+                .addProfiler("gc")
+                .param("file", files.stream().map(Path::toString).toArray(String[]::new))
+                .build())
+        .run();
+  }
+
+  @Command(description = "Times each feature through Java, JShell and the command.")
+  void interfaces() {
+    onDrill(
+        List.of(Suite.TPCH),
+        (at, drill) -> {
+          SamplePlans.write(drill, dir.resolve("plans"));
+          System.out.println(new Interfaces(drill, at, dir.resolve("plans")).measure());
+        });
+  }
+
   private Map<String, String> queries(Suite suite) {
     Map<String, String> queries = new LinkedHashMap<>(suite.queries());
     queries.keySet().removeIf(only.asMatchPredicate().negate());
@@ -116,20 +142,30 @@ public final class Main implements Runnable {
   }
 
   private void onEachSuite(BiConsumer<Suite, Drill> work) {
+    onDrill(
+        suites,
+        (at, drill) ->
+            suites.forEach(suite -> work.accept(suite, drill.schema("dfs." + suite.workspace()))));
+  }
+
+  /** Gives the address of a Drill that has the suites' data, and a client for TPC-H. */
+  private void onDrill(List<Suite> needed, BiConsumer<String, Drill> work) {
     LocalDrill.Builder builder = LocalDrill.builder();
-    Stream.concat(Stream.of(Suite.TPCH), suites.stream())
+    Stream.concat(Stream.of(Suite.TPCH), needed.stream())
         .collect(Collectors.toMap(Suite::workspace, suite -> suite, (a, b) -> a))
         .forEach(
             (name, suite) -> {
               suite.write(suite.data(dir));
               builder.workspace(name, suite.data(dir));
             });
-    try (LocalDrill local = url.isPresent() ? null : builder.start();
-        Drill drill = Drill.at(local == null ? url.orElseThrow() : local.url())) {
-      if (local != null) {
-        warmUp(drill.schema("dfs." + Suite.TPCH.workspace()));
+    try (LocalDrill local = url.isPresent() ? null : builder.start()) {
+      String at = local == null ? url.orElseThrow() : local.url();
+      try (Drill drill = Drill.at(at).schema("dfs." + Suite.TPCH.workspace())) {
+        if (local != null) {
+          warmUp(drill);
+        }
+        work.accept(at, drill);
       }
-      suites.forEach(suite -> work.accept(suite, drill.schema("dfs." + suite.workspace())));
     }
   }
 

@@ -3,10 +3,12 @@ package io.replan.bench;
 import io.replan.Recipe;
 import io.replan.drill.Drill;
 import io.replan.internal.Json;
+import io.replan.internal.Ops;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +77,14 @@ final class Rival {
     Recipe best = Recipe.EMPTY;
     double bestSeconds = plainSeconds;
     String bestPlan = contest.plan(best);
-    for (Iterator<Map<String, Object>> changes = CHANGES.iterator();
+    // A search that may get only a run or two starts with the two surest gains at once.
+    Map<String, Object> surest = new HashMap<>(CHANGES.get(0));
+    surest.putAll(CHANGES.get(1));
+    List<Map<String, Object>> order =
+        budgetSeconds < Contest.RUNS_OF_BUDGET * plainSeconds
+            ? Ops.concat(List.of(surest), CHANGES.subList(2, CHANGES.size()))
+            : CHANGES;
+    for (Iterator<Map<String, Object>> changes = order.iterator();
         changes.hasNext() && System.nanoTime() < end; ) {
       Map<String, Object> change = changes.next();
       Recipe changed = best;

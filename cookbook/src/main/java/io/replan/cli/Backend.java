@@ -19,8 +19,6 @@ interface Backend<P extends Plan> {
   /** The same query as SQL. */
   String sql(P plan);
 
-  Picture picture(P plan);
-
   Rows run(P plan);
 
   Rows run(String sql, Recipe recipe);

@@ -56,11 +56,6 @@ final class DrillBackend implements Backend<DrillPlan>, AutoCloseable {
   }
 
   @Override
-  public Picture picture(DrillPlan plan) {
-    return Picture.of(plan);
-  }
-
-  @Override
   public Rows run(DrillPlan plan) {
     return drill().run(plan.snapshot());
   }

@@ -7,7 +7,6 @@ import io.replan.ReplanException;
 import io.replan.Rows;
 import io.replan.pdw.Geometry;
 import io.replan.pdw.Pdw;
-import io.replan.pdw.PdwPicture;
 import io.replan.pdw.PdwPlan;
 import io.replan.view.Picture;
 import java.util.logging.LogManager;
@@ -54,11 +53,6 @@ final class PdwBackend implements Backend<PdwPlan> {
   }
 
   @Override
-  public Picture picture(PdwPlan plan) {
-    return plan.steps().isEmpty() ? Picture.of(plan) : PdwPicture.of(plan);
-  }
-
-  @Override
   public Rows run(PdwPlan plan) {
     return pdw().run(plan);
   }
@@ -70,7 +64,7 @@ final class PdwBackend implements Backend<PdwPlan> {
 
   @Override
   public Report analyze(PdwPlan plan) {
-    return new Report(pdw().measure(plan), picture(plan));
+    return new Report(pdw().measure(plan), Picture.of(plan));
   }
 
   @Override

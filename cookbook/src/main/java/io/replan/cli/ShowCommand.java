@@ -61,6 +61,6 @@ final class ShowCommand implements Runnable {
     }
     console.print(plan);
     return () ->
-        edits.any() ? Picture.of(backend.plan(input, Recipe.EMPTY), plan) : backend.picture(plan);
+        edits.any() ? Picture.of(backend.plan(input, Recipe.EMPTY), plan) : Picture.of(plan);
   }
 }

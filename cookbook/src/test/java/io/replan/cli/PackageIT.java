@@ -13,6 +13,8 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The zip, unpacked in a path with spaces and used from another folder. */
 class PackageIT {
@@ -45,7 +47,7 @@ class PackageIT {
             .redirectInput(Files.writeString(dir.resolve("in.txt"), typed).toFile())
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
-    builder.environment().put("REPLAN_JAVA_OPTS", "-Djava.util.prefs.userRoot=prefs");
+    builder.environment().put("REPLAN_JAVA_OPTS", "-Xmx256m -Djava.util.prefs.userRoot=prefs");
     Process process = builder.start();
     try {
       assertTrue(process.waitFor(2, TimeUnit.MINUTES), "The command did not end.");
@@ -59,6 +61,27 @@ class PackageIT {
   void theCommandWorksThroughALink() throws Exception {
     assertEquals("", run("", "sh", "replan", "show", "a plan.xml").prints("Why data moves").err());
     run("", "sh", "replan", "show", "none.json").fails(1, "none.json: no such file");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "600000 | 70 | '' | cut short",
+        "1000000 | 70 | 0]} | larger than the limit",
+        "1600000 | 0 | 0]} | million tokens",
+        "300000 | 150 | 0]} | the limit is 30000",
+        "25000 | 2000 | 0]} | two operators have @id"
+      })
+  void hugeAndBrokenPlansAreRefusedInASmallHeap(
+      int operators, int padding, String end, String cause) throws Exception {
+    String operator =
+        padding == 0
+            ? "{},"
+            : "{\"pop\":\"limit\",\"@id\":1,\"x\":\"" + "x".repeat(padding) + "\"},";
+    Files.writeString(
+        dir.resolve("huge.json"), "{\"head\": {}, \"graph\": [" + operator.repeat(operators) + end);
+    run("", "sh", "replan", "show", "huge.json").fails(1, cause);
   }
 
   @Test

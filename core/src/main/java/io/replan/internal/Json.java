@@ -17,6 +17,10 @@ import io.replan.ReplanException;
 /** Parses JSON that people may have edited. */
 public final class Json {
   private static final int MAX_NESTING = 200;
+  private static final int MAX_TOKENS = 3_000_000;
+
+  /** A text of this length is checked before its tree, which takes several times its memory. */
+  private static final int LONG_TEXT = 24 << 20;
 
   public static final ObjectMapper MAPPER =
       JsonMapper.builder(
@@ -24,6 +28,7 @@ public final class Json {
                   .streamReadConstraints(
                       StreamReadConstraints.builder()
                           .maxNestingDepth(MAX_NESTING)
+                          .maxTokenCount(MAX_TOKENS)
                           .maxStringLength((int) TextFiles.MAX_BYTES)
                           .build())
                   .build())
@@ -36,13 +41,19 @@ public final class Json {
 
   /** The tree, or an error that says where the text goes wrong and quotes none of its values. */
   public static JsonNode parse(String text) {
+    String json = text.startsWith("\uFEFF") ? text.substring(1) : text;
     try {
-      return MAPPER.readTree(text.startsWith("\uFEFF") ? text.substring(1) : text);
+      if (json.length() > LONG_TEXT) {
+        MAPPER.readValue(json, Void.class);
+      }
+      return MAPPER.readTree(json);
     } catch (StreamConstraintsException e) {
       throw new ReplanException(
           "JSON past a limit: at most "
               + MAX_NESTING
-              + " levels, and numbers and names of ordinary length");
+              + " levels and "
+              + MAX_TOKENS / 1_000_000
+              + " million tokens, and numbers and names of ordinary length");
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
       String message = String.valueOf(e.getOriginalMessage());

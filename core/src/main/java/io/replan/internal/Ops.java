@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Small builders and searches over operator trees. */
@@ -168,5 +169,20 @@ public final class Ops {
   public static Op withNewColumns(Op subtree, Map<Column, Column> copies) {
     return subtree.transform(
         op -> rename(op, c -> copies.computeIfAbsent(c, old -> new Column(old.name()))));
+  }
+
+  /** The first operator at or beneath this one that is no exchange, passthrough or project. */
+  public static Op producer(Op op) {
+    return producer(op, other -> false);
+  }
+
+  /** The same, past further operators with one input. */
+  public static Op producer(Op op, Predicate<Op> past) {
+    return op instanceof Op.Exchange
+            || op instanceof Op.Passthrough
+            || op instanceof Op.Project
+            || past.test(op)
+        ? producer(op.inputs().get(0), past)
+        : op;
   }
 }

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,6 +44,11 @@ public final class Secrets {
   /** Fields that list data files or columns, which are long and hold no configuration. */
   private static final Set<String> DATA = Set.of("columns", "content", "schema");
 
+  /** Every plan has the same few hundred field names, and the pattern is slow. */
+  private static final Map<String, Boolean> VERDICTS = new ConcurrentHashMap<>();
+
+  private static final int MOST_VERDICTS = 2000;
+
   private Secrets() {}
 
   /** A copy of a field's value with every secret masked. */
@@ -74,7 +81,11 @@ public final class Secrets {
   }
 
   public static boolean isSecretName(String name) {
-    return SECRET_NAME.matcher(name).find() && !HARMLESS_NAME.matcher(name).matches();
+    if (VERDICTS.size() > MOST_VERDICTS) {
+      VERDICTS.clear();
+    }
+    return VERDICTS.computeIfAbsent(
+        name, n -> SECRET_NAME.matcher(n).find() && !HARMLESS_NAME.matcher(n).matches());
   }
 
   private static JsonNode walk(

@@ -2,7 +2,7 @@ package io.replan.internal;
 
 import io.replan.ReplanException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +15,9 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.output.StringBuilderWriter;
 
 /** Reads and writes users' files. */
 public final class TextFiles {
@@ -26,20 +28,21 @@ public final class TextFiles {
 
   /** The text of a file: UTF-8, or what its byte-order mark says. */
   public static String read(Path file) {
-    try {
-      if (Files.size(file) > MAX_BYTES) {
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setPath(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()) {
+      Charset charset =
+          in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : StandardCharsets.UTF_8;
+      // A pipe has no size, so the limit is tested on what was read.
+      StringBuilderWriter text =
+          new StringBuilderWriter((int) Math.min(Files.size(file), MAX_BYTES) + 1);
+      if (IOUtils.copyLarge(new InputStreamReader(in, charset.newDecoder()), text, 0, MAX_BYTES + 1)
+          > MAX_BYTES) {
         throw new ReplanException(file + ": larger than the limit of " + (MAX_BYTES >> 20) + " MB");
       }
-      try (BOMInputStream in =
-          BOMInputStream.builder()
-              .setPath(file)
-              .setByteOrderMarks(
-                  ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-              .get()) {
-        Charset charset =
-            in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : StandardCharsets.UTF_8;
-        return charset.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString();
-      }
+      return text.toString();
     } catch (CharacterCodingException e) {
       throw new ReplanException(file + ": not UTF-8 text; save it as UTF-8", e);
     } catch (IOException e) {

@@ -29,4 +29,7 @@ public interface Workbench {
    * learn from the runs so far, such as their observed row counts.
    */
   List<Recipe> candidates(List<Outcome> soFar);
+
+  /** Throws, with the cause, if the engine no longer answers. */
+  void checkConnection();
 }

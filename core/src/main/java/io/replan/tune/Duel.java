@@ -18,7 +18,7 @@ final class Duel {
   }
 
   /** The factor by which each run must beat each run of the original, after 1, 2, ... rounds. */
-  private static final double[] MARGINS = {1.3, 1.1, 1.07, 1.05, 1.05, 1.05};
+  private static final double[] MARGINS = {1.4, 1.12, 1.1, 1.05, 1.05, 1.05};
 
   /** From this many rounds on, the finalist's worst run is taken for an outlier. */
   private static final int ROUNDS_FOR_AN_OUTLIER = 5;

@@ -236,6 +236,9 @@ final class Runner implements AutoCloseable {
   private Trial record(Trial trial) {
     trials.add(trial);
     settings.listener.accept(trial);
+    if (trial.status() == Status.FAILED) {
+      bench.checkConnection();
+    }
     return trial;
   }
 

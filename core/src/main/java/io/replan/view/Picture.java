@@ -10,6 +10,11 @@ import io.replan.internal.MaskedRecipe;
 import io.replan.internal.Ops;
 import io.replan.internal.TextFiles;
 import io.replan.internal.Units;
+import io.replan.internal.view.Content;
+import io.replan.internal.view.Diagram;
+import io.replan.internal.view.GraphText;
+import io.replan.internal.view.Page;
+import io.replan.internal.view.PlanDiagram;
 import io.replan.tune.Trial;
 import io.replan.tune.Tuning;
 import java.nio.file.Path;
@@ -27,9 +32,11 @@ public final class Picture {
     this.content = content;
   }
 
-  /** A plan with its estimates. */
+  /** A plan with its estimates; for a PDW plan from an EXPLAIN, its steps and data movement. */
   public static Picture of(Plan plan) {
-    return single(PlanDiagram.of(plan));
+    Optional<Diagram> own =
+        plan instanceof Diagram.Source source ? source.diagram() : Optional.empty();
+    return own.map(Picture::of).orElseGet(() -> single(PlanDiagram.of(plan)));
   }
 
   /** A plan with its measurements, bad estimates and findings. */
@@ -58,8 +65,7 @@ public final class Picture {
     return tuned(tuning, pair.diagrams(), pair.notes());
   }
 
-  /** Any graph, such as the steps of a distributed plan. */
-  public static Picture of(Diagram diagram) {
+  static Picture of(Diagram diagram) {
     return new Picture(
         new Content(
             diagram.title(), List.of(diagram), diagram.notes(), Recipe.EMPTY, Optional.empty()));

@@ -1,6 +1,7 @@
 package io.replan.tune;
 
 import io.replan.Field;
+import io.replan.ListRows;
 import io.replan.QueryTimeoutException;
 import io.replan.Recipe;
 import io.replan.RefusedException;
@@ -62,6 +63,9 @@ final class ScriptedBench implements Workbench {
   }
 
   @Override
+  public void checkConnection() {}
+
+  @Override
   public ResultOrder order() {
     return order;
   }
@@ -86,7 +90,7 @@ final class ScriptedBench implements Workbench {
       throw new QueryTimeoutException("cancelled", limit);
     }
     String value = scripts.get(name).value().apply(run);
-    return Rows.of(List.of(new Field("v", "VARCHAR")), List.of(List.of(value)));
+    return ListRows.of(List.of(new Field("v", "VARCHAR")), List.of(List.of(value)));
   }
 
   @Override

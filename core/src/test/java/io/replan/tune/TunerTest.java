@@ -249,5 +249,6 @@ class TunerTest {
     assertTrue(wins(0.1, List.of(9.0, 1.0, 2.0, 9.0), "p1") >= 190);
     assertTrue(wins(0.1, List.of(1.2, 9.0, 1.0, 0.4, 0.9, 9.0), "p3") >= 180);
     assertTrue(wins(0.05, List.of(1.4, 9.0, 9.0, 9.0), "p0") >= 180);
+    assertTrue(wins(0.07, List.of(1.4, 1.45, 1.5, 1.5), "p.") >= 170);
   }
 }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.replan.internal.view.Diagram;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.replan.Recipe;
 import io.replan.ReplanException;
+import io.replan.internal.view.Diagram;
 import io.replan.model.Column;
 import io.replan.model.Expr;
 import io.replan.model.Item;

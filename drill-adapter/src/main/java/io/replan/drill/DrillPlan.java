@@ -136,7 +136,7 @@ public final class DrillPlan implements Plan {
 
   /** The plan as it is now, with today's fed keys. It is not explained again before a run. */
   public DrillPlan snapshot() {
-    return new DrillPlan(state.deep(() -> Runner.fed(state)).freeze());
+    return new DrillPlan(Runner.fed(state).freeze());
   }
 
   @Override
@@ -184,7 +184,7 @@ public final class DrillPlan implements Plan {
 
   /** Why this plan would fail or give wrong rows; empty if it is sound. Every run checks this. */
   public List<String> check() {
-    return state.deep(() -> state.problems(state.functions(state.origin().session())));
+    return state.deep(() -> state.problems(state.origin().session()));
   }
 
   /** The query, if the plan came from an EXPLAIN. */

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.replan.QueryFailedException;
 import io.replan.RefusedException;
 import io.replan.Rewrite;
-import io.replan.drill.internal.ResultOrders;
 import io.replan.internal.compare.Snapshot;
+import io.replan.model.Op;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,8 +24,6 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class DifferentialTest {
   private static final int PLANS_FOR_EACH_QUERY = 8;
-
-  private static final Pattern FILTER_ON_LIMIT = Pattern.compile("Filter\\(.*\\n\\S+ +Limit\\(");
 
   private final Map<String, Integer> counts = new TreeMap<>();
   private final List<AssertionError> failures = new ArrayList<>();
@@ -70,17 +67,18 @@ class DifferentialTest {
     Snapshot answer;
     try {
       plan = drill.explain(sql);
-      // Drill's own plan gives wrong rows where it filters straight after a limit.
-      answer =
-          FILTER_ON_LIMIT.matcher(plan.textPlan()).find()
-              ? Snapshot.of(drill.run(plan.snapshot()), ResultOrders.of(plan.state()))
-              : Drills.answer(drill, plan);
+      answer = Drills.answer(drill, plan);
     } catch (QueryFailedException | RefusedException e) {
       count("queries that Drill cannot run", 1);
       return;
     }
-    count("queries", 1);
     try (answer) {
+      if (plan.find(Op.Join.class).stream().anyMatch(join -> join.kind().keepsUnmatchedRight())
+          && Drills.isBefore122()) {
+        count("queries whose own plan can lose rows", 1);
+        return;
+      }
+      count("queries", 1);
       Drills.assertGives(answer, drill, plan);
       for (int i = 0; i < PLANS_FOR_EACH_QUERY; i++) {
         DrillPlan edited = edit(i == 0 ? plan.optimize() : plan, random);

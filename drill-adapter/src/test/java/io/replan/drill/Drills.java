@@ -108,4 +108,11 @@ final class Drills {
       throw new AssertionError(e.getMessage() + "\n" + story.get(), e);
     }
   }
+
+  /** Whether this is a release on which an edited plan may have no right or full hash join. */
+  static boolean isBefore122() {
+    return String.valueOf(cluster().run("select version from sys.version").toList().get(0).get(0))
+            .compareTo("1.22")
+        < 0;
+  }
 }

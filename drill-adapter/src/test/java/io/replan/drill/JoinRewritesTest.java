@@ -10,8 +10,10 @@ import static io.replan.drill.Edits.assertRefused;
 import static io.replan.drill.Edits.plan;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.replan.RefusedException;
 import io.replan.Rewrite;
 import io.replan.Rewrites;
 import io.replan.data.Tpch;
@@ -34,10 +36,12 @@ class JoinRewritesTest {
     assertEquals(
         List.of("customer", "orders", "lineitem"),
         applied(plan(OUTER), joinOrder("customer (orders lineitem)")).tables());
-    applied(
-        plan(OUTER),
-        joinOrder("customer (orders lineitem)"),
-        joinOrder("lineitem (orders customer)"));
+    if (!Drills.isBefore122()) {
+      applied(
+          plan(OUTER),
+          joinOrder("customer (orders lineitem)"),
+          joinOrder("lineitem (orders customer)"));
+    }
     assertRefused(
         plan(OUTER),
         joinOrder("customer lineitem orders"),
@@ -48,6 +52,22 @@ class JoinRewritesTest {
         broadcast("customer"),
         "preserved side",
         "can be broadcast here: lineitem, orders");
+  }
+
+  @Test
+  void aPreservedBuildSideSurvivesAnEmptyProbeSideOrIsRefused() {
+    DrillPlan plan =
+        plan(
+            "select r_name, c_name from region left join customer on r_regionkey = c_nationkey and c_name like '%?%'");
+    Rewrite turn = Rewrites.buildOn("region");
+    DrillPlan saved = DrillPlan.parse(DrillPlan.parse(plan.toJson()).apply(turn).toJson());
+    if (Drills.isBefore122()) {
+      assertRefused(plan, turn, "Drill before 1.22", "Build on customer");
+      assertThrows(RefusedException.class, () -> Drills.parallel().run(saved));
+    } else {
+      assertEquals(5, Drills.parallel().run(saved).toList().size());
+    }
+    assertEquals(5, Drills.parallel().run(plan.optimize()).toList().size());
   }
 
   @Test
@@ -75,7 +95,9 @@ class JoinRewritesTest {
         applied(
             plan(sql),
             joinOrder("customer nation"),
-            Rewrites.buildOn("customer", "orders"),
+            Drills.isBefore122()
+                ? Rewrites.repartition("orders")
+                : Rewrites.buildOn("customer", "orders"),
             Rewrites.pushFilters());
     Op.Filter division =
         moved.find(Op.Filter.class).stream()

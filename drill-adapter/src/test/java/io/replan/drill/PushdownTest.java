@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.replan.RefusedException;
 import io.replan.Rewrites;
@@ -94,6 +95,7 @@ class PushdownTest {
         "left | left join nation on o_shippriority = n_nationkey | LEFT LEFT"
       })
   void anOuterJoinKeepsOnlyRowsThatCanCount(String kind, String next, String kinds) {
+    assumeFalse(kind.equals("full") && Drills.isBefore122());
     DrillPlan pushed =
         plan("select count(*), count(c_name), count(o_orderkey) from customer "
                 + kind

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.replan.QueryFailedException;
 import io.replan.RefusedException;
 import io.replan.Rewrites;
+import io.replan.Rows;
 import io.replan.drill.internal.Session;
 import io.replan.internal.Json;
 import io.replan.internal.compare.Snapshot;
@@ -126,12 +127,12 @@ class RoundTripTest {
         Drills.parallel()
             .explain(
                 "select o_orderkey from (select o_orderkey from orders order by o_orderkey limit 9) where o_orderkey <> 4");
-    assertEquals(
-        List.of(1L, 2L, 3L, 5L, 6L, 7L, 32L, 33L),
-        Drills.parallel().run(plan).stream()
-            .map(row -> row.get("o_orderkey", Long.class))
-            .sorted()
-            .toList());
+    for (Rows rows :
+        List.of(Drills.parallel().run(plan), Drills.parallel().run(plan.sql().orElseThrow()))) {
+      assertEquals(
+          List.of(1L, 2L, 3L, 5L, 6L, 7L, 32L, 33L),
+          rows.stream().map(row -> row.get("o_orderkey", Long.class)).sorted().toList());
+    }
   }
 
   @Test

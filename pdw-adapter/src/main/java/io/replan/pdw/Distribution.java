@@ -23,11 +23,6 @@ public record Distribution(Staging kind, List<String> columns) {
     return new Distribution(Staging.HASH, List.of(columns));
   }
 
-  /** Whether the rows are hashed on this column and no other. */
-  public boolean isHashOn(String column) {
-    return columns.size() == 1 && columns.get(0).equalsIgnoreCase(column);
-  }
-
   /** What follows {@code DISTRIBUTION =} in T-SQL. */
   public String toSql() {
     return columns.isEmpty()

@@ -9,6 +9,7 @@ import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.internal.Tables;
 import io.replan.internal.TextFiles;
+import io.replan.internal.view.Diagram;
 import io.replan.model.Op;
 import io.replan.pdw.internal.Catalog;
 import io.replan.pdw.internal.Table;
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * a rewrite changes the T-SQL. The steps stay those of the last EXPLAIN until {@link Pdw#validate}
  * gets new ones.
  */
-public final class PdwPlan implements Plan {
+public final class PdwPlan implements Plan, Diagram.Source {
   private final Analysis analysis;
   private final Target target;
   private final List<Rewrite> rewrites;
@@ -193,6 +194,11 @@ public final class PdwPlan implements Plan {
   }
 
   /** The statement as operators; the steps instead, if the statement cannot be parsed. */
+  @Override
+  public Optional<Diagram> diagram() {
+    return steps().isEmpty() ? Optional.empty() : Optional.of(StepDiagram.of(this));
+  }
+
   @Override
   public Op root() {
     synchronized (this) {

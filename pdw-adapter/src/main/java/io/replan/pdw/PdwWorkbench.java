@@ -35,6 +35,11 @@ final class PdwWorkbench implements Workbench {
   }
 
   @Override
+  public void checkConnection() {
+    server.explain(plan.statement());
+  }
+
+  @Override
   public ResultOrder order() {
     return Ordering.of(plan.analysis().tree());
   }

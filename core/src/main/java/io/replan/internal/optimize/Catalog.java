@@ -18,6 +18,9 @@ public interface Catalog extends Probe {
   /** Whether the plan itself shows a column to be text. No probe is made. */
   boolean isText(Op.Scan scan, Column column);
 
+  /** Whether an outer join may build on the side that it preserves. */
+  boolean canBuildOnPreserved();
+
   /** How many threads a parallel part runs on, over all nodes. */
   int threads();
 

@@ -309,6 +309,9 @@ final class GroupProblem implements JoinProblem {
           ? Way.DISTINCT_PROBE
           : Way.NONE;
     }
-    return straight && join.kind() != Op.Join.Kind.FULL ? Way.HASH : Way.PRESERVING;
+    if (straight && join.kind() != Op.Join.Kind.FULL) {
+      return Way.HASH;
+    }
+    return planner.canBuildOnPreserved() ? Way.PRESERVING : Way.NONE;
   }
 }

@@ -1,6 +1,7 @@
 package io.replan.internal.optimize;
 
 import io.replan.Analysis;
+import io.replan.internal.Ops;
 import io.replan.internal.Tables;
 import io.replan.model.Op;
 import java.util.LinkedHashMap;
@@ -35,8 +36,9 @@ final class Observed {
     for (Analysis analysis : analyses) {
       for (Op op : analysis.plan().find(Op.class)) {
         if (op instanceof Op.Join || op instanceof Op.Aggregate) {
+          // A broadcast multiplies rows, so they are counted where they were made.
           op.inputs().stream()
-              .map(Observed::producer)
+              .map(input -> Ops.producer(input, Op.Sort.class::isInstance))
               .filter(
                   input ->
                       !(input instanceof Op.Aggregate a && a.phase() == Op.Aggregate.Phase.PARTIAL)
@@ -50,16 +52,6 @@ final class Observed {
         }
       }
     }
-  }
-
-  /** A broadcast multiplies rows, so they are counted where they were made. */
-  private static Op producer(Op op) {
-    return op instanceof Op.Exchange
-            || op instanceof Op.Passthrough
-            || op instanceof Op.Project
-            || op instanceof Op.Sort
-        ? producer(op.inputs().get(0))
-        : op;
   }
 
   Map<Key, Double> all() {

@@ -99,6 +99,10 @@ final class Planner {
         .max(Comparator.comparing(top -> groupCosts.getOrDefault(top, 0.0)));
   }
 
+  boolean canBuildOnPreserved() {
+    return catalog.canBuildOnPreserved();
+  }
+
   Observed observed() {
     return facts.observed();
   }
@@ -323,7 +327,9 @@ final class Planner {
       for (Column column : columns) {
         double values = Selectivity.values(filter.condition(), column);
         if (Double.isFinite(values)) {
-          return Math.min(rows(op), values * distinct(op, columns.stream().filter(other -> other != column).toList()));
+          return Math.min(
+              rows(op),
+              values * distinct(op, columns.stream().filter(other -> other != column).toList()));
         }
       }
     }

@@ -1,10 +1,10 @@
 package io.replan.internal.optimize;
 
-import io.replan.model.Column;
 import io.replan.internal.Exprs;
+import io.replan.model.Column;
 import io.replan.model.Expr;
-import java.util.stream.DoubleStream;
 import java.util.List;
+import java.util.stream.DoubleStream;
 
 /** Guesses the share of rows that meet a condition that cannot be probed. */
 final class Selectivity {
@@ -32,8 +32,10 @@ final class Selectivity {
     } else if (condition.isCall(Exprs.OR)) {
       return parts.sum();
     }
-    boolean pinned = condition.isCall("equal") && condition.operands().contains(column.ref())
-        && condition.operands().stream().anyMatch(operand -> operand.columns().isEmpty());
+    boolean pinned =
+        condition.isCall("equal")
+            && condition.operands().contains(column.ref())
+            && condition.operands().stream().anyMatch(operand -> operand.columns().isEmpty());
     return pinned ? 1 : Double.POSITIVE_INFINITY;
   }
 }

@@ -59,8 +59,10 @@ final class TableFacts {
   /** One probe for each table reads all its join and group keys. */
   private void fetchKeys(Op root) {
     Lineage lineage = new Lineage(root);
-        for (Op.Join join : root.find(Op.Join.class)) {
-      join.keys().stream().flatMap(key -> Stream.of(key, key.swapped())).forEach(key -> link(key, lineage));
+    for (Op.Join join : root.find(Op.Join.class)) {
+      join.keys().stream()
+          .flatMap(key -> Stream.of(key, key.swapped()))
+          .forEach(key -> link(key, lineage));
     }
     Map<Op.Scan, List<Expr>> keys = new IdentityHashMap<>();
     for (Op op : root.find(Op.class)) {
@@ -87,17 +89,29 @@ final class TableFacts {
     Column left = key.left().asColumn();
     Column right = key.right().asColumn();
     if (left != null && right != null) {
-      lineage.sources(left).forEach(source -> partners.computeIfAbsent(source.column(), c -> new ArrayList<>()).addAll(lineage.sources(right)));
+      lineage
+          .sources(left)
+          .forEach(
+              source ->
+                  partners
+                      .computeIfAbsent(source.column(), c -> new ArrayList<>())
+                      .addAll(lineage.sources(right)));
     }
   }
 
   /** A column that is joined to a table's unique key is taken to hold no other values. */
   private double mostValues(Collection<Column> columns) {
-    return columns.stream().mapToDouble(column ->
-        partners.getOrDefault(column, List.of()).stream()
-          .filter(partner -> sampled(partner.scan(), List.of(partner.column())).orElse(0) >= UNIQUE * rows(partner.scan()))
-          .mapToDouble(partner -> rows(partner.scan()))
-          .max().orElse(Double.POSITIVE_INFINITY))
+    return columns.stream()
+        .mapToDouble(
+            column ->
+                partners.getOrDefault(column, List.of()).stream()
+                    .filter(
+                        partner ->
+                            sampled(partner.scan(), List.of(partner.column())).orElse(0)
+                                >= UNIQUE * rows(partner.scan()))
+                    .mapToDouble(partner -> rows(partner.scan()))
+                    .max()
+                    .orElse(Double.POSITIVE_INFINITY))
         .reduce(1, (a, b) -> a * b);
   }
 
@@ -108,7 +122,10 @@ final class TableFacts {
   }
 
   private static List<Expr> sorted(Collection<Column> columns) {
-    return columns.stream().sorted(Comparator.comparing(Column::name)).<Expr>map(Column::ref).toList();
+    return columns.stream()
+        .sorted(Comparator.comparing(Column::name))
+        .<Expr>map(Column::ref)
+        .toList();
   }
 
   /** In a tiny table every value may be taken as distinct, which saves a probe. */
@@ -183,13 +200,16 @@ final class TableFacts {
     String name = scan.name() + "." + (sorted.size() == 1 ? sorted.get(0) : sorted);
     Long given = givenDistinct.get(name);
     double rows = rows(scan);
-    OptionalDouble probed =
-        given == null ? sampled(scan, columns) : OptionalDouble.empty();
+    OptionalDouble probed = given == null ? sampled(scan, columns) : OptionalDouble.empty();
     return given != null
         ? note("distinct " + name, given, Source.USER)
         : note(
             "distinct " + name,
-            Math.min(rows, probed.isPresent() && probed.getAsDouble() < UNIQUE * rows ? Math.min(probed.getAsDouble(), mostValues(columns)) : probed.orElse(rows)),
+            Math.min(
+                rows,
+                probed.isPresent() && probed.getAsDouble() < UNIQUE * rows
+                    ? Math.min(probed.getAsDouble(), mostValues(columns))
+                    : probed.orElse(rows)),
             probed.isPresent() ? Source.PROBE : Source.GUESS);
   }
 }

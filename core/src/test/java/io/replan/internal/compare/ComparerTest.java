@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.replan.Comparison;
 import io.replan.Field;
 import io.replan.Rows;
+import io.replan.internal.RowSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +97,7 @@ class ComparerTest {
 
     private static Rows result(long size, boolean reversed) {
       return Rows.from(
-          new Rows.Source() {
+          new RowSource() {
             private long read;
 
             @Override

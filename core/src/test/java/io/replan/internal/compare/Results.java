@@ -1,6 +1,7 @@
 package io.replan.internal.compare;
 
 import io.replan.Field;
+import io.replan.ListRows;
 import io.replan.Rows;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +21,7 @@ final class Results {
   }
 
   static Rows rows(List<List<Object>> rows) {
-    return Rows.of(fields(rows.isEmpty() ? 4 : rows.get(0).size()), rows);
+    return ListRows.of(fields(rows.isEmpty() ? 4 : rows.get(0).size()), rows);
   }
 
   static ResultOrder by(Integer... keys) {

@@ -12,8 +12,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.replan.Field;
+import io.replan.ListRows;
 import io.replan.ReplanException;
-import io.replan.Rows;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
@@ -68,7 +68,10 @@ class SnapshotTest {
     try (Snapshot snapshot = Snapshot.of(rows(List.of(row(1))), NONE)) {
       assertEquals(
           "column 1 is c0 ANY in the first result and c0 INT in the second",
-          snapshot.match(Rows.of(List.of(new Field("c0", "INT")), List.of())).difference().get());
+          snapshot
+              .match(ListRows.of(List.of(new Field("c0", "INT")), List.of()))
+              .difference()
+              .get());
       assertFalse(snapshot.match(rows(List.of(row(1))).renamed(List.of("C0"))).sameRows());
       assertTrue(snapshot.match(rows(List.of(row(1)))).sameRows());
     }

@@ -9,8 +9,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param session the client that explained or loaded it, with the options that it was planned under
  * @param statement its query, if it came from an EXPLAIN
+ * @param soundAt a slice target at which the plan as read has passed the checker, or -1
  */
-public record Origin(Loaded loaded, @Nullable Session session, @Nullable Statement statement) {
+public record Origin(
+    Loaded loaded, @Nullable Session session, @Nullable Statement statement, long soundAt) {
+  public Origin(Loaded loaded, @Nullable Session session, @Nullable Statement statement) {
+    this(loaded, session, statement, -1);
+  }
+
+  Origin soundAt(long sliceTarget) {
+    return new Origin(loaded, session, statement, sliceTarget);
+  }
+
   /** The session, for work that cannot be done without one. */
   public Session server(String work) {
     if (session == null) {

@@ -32,7 +32,7 @@ public final class Rewriter {
       Rewrite rewrite = rewrites.get(i);
       State before = state;
       try {
-        state = before.deep(() -> apply(before, rewrite)).after(rewrite);
+        state = before.deep(() -> safely(before, rewrite)).after(rewrite);
       } catch (RefusedException e) {
         throw new RefusedException(
             (numbered ? "Rewrite " + (i + 1) + " of the recipe, " : "")
@@ -40,6 +40,14 @@ public final class Rewriter {
       }
     }
     return state;
+  }
+
+  private static State safely(State state, Rewrite rewrite) {
+    State edited = apply(rewrite instanceof Transform ? state : RightJoins.turned(state), rewrite);
+    if (edited.root() != state.root()) {
+      RightJoins.refuse(edited.root(), state.origin().session());
+    }
+    return edited;
   }
 
   private static State apply(State state, Rewrite rewrite) {

@@ -15,6 +15,7 @@ import io.replan.model.Op;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Gets a plan ready for today's data, checks it and submits it. */
 public final class Runner {
@@ -63,13 +64,18 @@ public final class Runner {
     return new Recipe(recipe.rewrites(), options);
   }
 
-  /** Runs SQL. Where a bare star would lose rows or hang, its repaired plan runs in its place. */
+  /** Runs SQL. Where Drill's own plan would give wrong rows or hang, the repaired plan runs. */
   public static Rows sql(Session session, Statement statement) {
-    if (statement.isQuery() && statement.hasStar()) {
+    if (statement.isQuery() && (statement.hasStar() || statement.innerLimit())) {
       State plan = explain(session, statement);
       Loaded loaded = plan.origin().loaded();
+      Stream<Op> removers =
+          loaded.root().find(Op.Filter.class).stream()
+              .map(Op.Filter::input)
+              .filter(Op.Passthrough.class::isInstance);
       boolean repaired =
-          loaded.text().line(plan.root().inputs().get(0).meta().id()).text().isEmpty();
+          Stream.concat(loaded.root().inputs().stream(), removers)
+              .anyMatch(op -> loaded.text().line(op.meta().id()).text().isEmpty());
       if (repaired && loaded.problems().isEmpty()) {
         return submit(session, plan);
       }
@@ -78,7 +84,7 @@ public final class Runner {
   }
 
   public static Rows run(Session session, State state) {
-    return submit(session, state.deep(() -> fed(state)));
+    return submit(session, fed(state));
   }
 
   /**
@@ -117,9 +123,10 @@ public final class Runner {
 
   /** The plan with its key feeds carried out. */
   public static State fed(State state) {
-    if (state.feeds().isEmpty()) {
-      return state;
-    }
+    return state.feeds().isEmpty() ? state : state.deep(() -> withKeys(state));
+  }
+
+  private static State withKeys(State state) {
     state.origin().server("feedKeys");
     Probe probe = new DrillProbe(state, state.logical());
     Op root = state.root();
@@ -136,6 +143,11 @@ public final class Runner {
 
   /** Checks and runs a plan as it is. Its own options outrank the client's. */
   public static Rows submit(Session session, State state) {
+    Loaded loaded = state.origin().loaded();
+    // It may have been edited with no server, or for another.
+    if (loaded.isStamped() || (!state.history().isEmpty() && state.root() != loaded.root())) {
+      RightJoins.refuse(state.root(), session);
+    }
     Map<String, String> options = session.withOptions(state.options()).options();
     State sent = state.deep(() -> state.withOptions(options));
     Rows rows =
@@ -143,7 +155,7 @@ public final class Runner {
             sent.deep(() -> sent.checkedJson(session, options, List.of()).toString()),
             options,
             sent.secrets());
-    Map<String, String> standIns = state.origin().loaded().standIns();
+    Map<String, String> standIns = loaded.standIns();
     return standIns.isEmpty()
         ? rows
         : rows.renamed(

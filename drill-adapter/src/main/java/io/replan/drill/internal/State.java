@@ -20,6 +20,7 @@ import io.replan.internal.rewrite.Safety;
 import io.replan.model.Expr;
 import io.replan.model.Op;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -78,7 +79,8 @@ public record State(
   private State mended() {
     Loaded loaded = origin.loaded();
     if (isSound()) {
-      return this;
+      return new State(
+          origin.soundAt(layout.sliceTarget()), root, options, layout, history, feeds, frozen);
     } else if (loaded.guessedHash() || !loaded.text().isEmpty()) {
       return enforced(layout);
     }
@@ -165,11 +167,11 @@ public record State(
 
   public Set<String> secrets() {
     Set<String> secrets = new HashSet<>();
-    Set<JsonNode> seen = new HashSet<>();
+    Map<String, JsonNode> last = new HashMap<>();
     for (Op op : root.find(Op.class)) {
       if (op instanceof Op.Scan || op instanceof Op.Opaque) {
         op.meta().fields().reveal().properties().stream()
-            .filter(field -> seen.add(field.getValue()) || field.getValue().isValueNode())
+            .filter(field -> !field.getValue().equals(last.put(field.getKey(), field.getValue())))
             .forEach(field -> secrets.addAll(Secrets.in(field.getKey(), field.getValue())));
       }
     }
@@ -177,16 +179,21 @@ public record State(
   }
 
   /** Why the plan must not run; empty if it may. */
-  public List<String> problems(Predicate<String> functions) {
-    return Ops.concat(
-        origin.loaded().problems(), Checker.problems(root, layout.sliceTarget(), functions));
+  public List<String> problems(@Nullable Session session) {
+    boolean checked = root == origin.loaded().root() && origin.soundAt() == layout.sliceTarget();
+    // A saved plan may call functions that this server lacks.
+    return checked && (session == null || origin.statement() != null)
+        ? origin.loaded().problems()
+        : Ops.concat(
+            origin.loaded().problems(),
+            Checker.problems(root, layout.sliceTarget(), functions(session)));
   }
 
   /**
    * Tells whether a function exists. One that Drill itself wrote does, so the server is seldom
    * asked.
    */
-  public Predicate<String> functions(@Nullable Session session) {
+  private Predicate<String> functions(@Nullable Session session) {
     Set<String> written = new HashSet<>();
     if (origin.statement() != null) {
       origin
@@ -215,7 +222,7 @@ public record State(
   /** The JSON to submit; refused if the plan breaks an invariant. */
   public ObjectNode checkedJson(
       @Nullable Session session, Map<String, String> sent, List<String> notes) {
-    List<String> problems = problems(functions(session));
+    List<String> problems = problems(session);
     if (!problems.isEmpty()) {
       throw new RefusedException(
           "The plan would fail or give wrong rows:\n  "

@@ -2,8 +2,10 @@ package io.replan.drill.internal;
 
 import io.replan.ReplanException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -14,8 +16,9 @@ import java.util.stream.Stream;
  *
  * @param sql without a byte-order mark, a final semicolon or a leading EXPLAIN
  * @param words its words, stars, dots and commas in lower case, each after a blank
+ * @param innerLimit whether a subquery may have a limit or an offset
  */
-public record Statement(String sql, String words) {
+public record Statement(String sql, String words, boolean innerLimit) {
   private static final Pattern TOKEN =
       Pattern.compile(
           "(?s)(?<skip>(?:--|//)[^\\r\\n]*+|/\\*(?!\\+).*?\\*/)|'[^']*+'|`[^`]*+`|\"[^\"]*+\"|(?<word>\\w++)|[^\\s\uFEFF]");
@@ -54,7 +57,10 @@ public record Statement(String sql, String words) {
             .map(token -> " " + token.group().toLowerCase(Locale.ROOT))
             .collect(Collectors.joining());
     return new Statement(
-        text.substring(tokens.get(first).start(), tokens.get(tokens.size() - 1).end()), words);
+        text.substring(tokens.get(first).start(), tokens.get(tokens.size() - 1).end()),
+        words,
+        !Collections.disjoint(
+            all.subList(0, all.lastIndexOf(")") + 1), Set.of("limit", "offset", "fetch")));
   }
 
   public boolean hasOrderBy() {

@@ -22,7 +22,7 @@ final class DistinctNames implements Invariant {
     }
     Stream<String> inputs =
         op instanceof Op.Join || op instanceof Op.Window
-            ? op.inputs().stream().flatMap(input -> input.names().values().stream())
+            ? op.inputs().stream().flatMap(input -> facts.names().of(input).values().stream())
             : Stream.empty();
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     return Stream.concat(inputs, OpParts.items(op).stream().map(Item::name))

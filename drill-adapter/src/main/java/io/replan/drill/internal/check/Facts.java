@@ -1,6 +1,7 @@
 package io.replan.drill.internal.check;
 
 import io.replan.drill.internal.physical.Widths;
+import io.replan.internal.Names;
 import io.replan.internal.OpParts;
 import io.replan.model.Expr;
 import io.replan.model.Op;
@@ -17,6 +18,7 @@ final class Facts {
   private final Map<Op, Op> parents = new IdentityHashMap<>();
   private final Map<Op, Spread> spreads = new IdentityHashMap<>();
   private final Map<Op, Ordering> orderings = new IdentityHashMap<>();
+  private final Names names = new Names();
   private final Widths widths;
   private final Predicate<String> functions;
 
@@ -45,6 +47,10 @@ final class Facts {
     return above;
   }
 
+  Names names() {
+    return names;
+  }
+
   boolean isSerial(Op op) {
     return widths.isSerial(op);
   }
@@ -63,6 +69,9 @@ final class Facts {
 
   /** The values, and the columns of an operator that are copies of one of them. */
   static Set<Expr> withCopies(Set<Expr> values, Op op) {
+    if (op instanceof Op.Unary && OpParts.items(op).isEmpty()) {
+      return values;
+    }
     Set<Expr> all = new HashSet<>(values);
     OpParts.items(op).stream()
         .filter(item -> values.contains(item.expr()))

@@ -5,7 +5,6 @@ import io.replan.internal.PlanText;
 import io.replan.model.Column;
 import io.replan.model.Expr;
 import io.replan.model.Op;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,24 +17,28 @@ final class KnownColumns implements Invariant {
         op instanceof Op.Join join
             ? missing(
                     join.keys().stream().map(Op.Join.Key::left).toList(),
-                    List.of(join.left()),
+                    facts.names().of(join.left()),
                     "its left input")
                 .or(
                     () ->
                         missing(
                             join.keys().stream().map(Op.Join.Key::right).toList(),
-                            List.of(join.right()),
+                            facts.names().of(join.right()),
                             "its right input"))
             : Optional.empty();
-    return sides.or(() -> missing(op.expressions(), op.inputs(), "its input"));
+    return sides.or(() -> missing(op.expressions(), facts.names().of(op.inputs()), "its input"));
   }
 
-  private static Optional<String> missing(List<Expr> exprs, List<Op> inputs, String where) {
-    if (exprs.isEmpty()) {
+  private static Optional<String> missing(
+      List<Expr> exprs, Map<Column, String> available, String where) {
+    if (exprs.stream()
+        .noneMatch(
+            expr ->
+                Exprs.any(
+                    expr,
+                    e -> e instanceof Expr.Ref ref && !available.containsKey(ref.column())))) {
       return Optional.empty();
     }
-    Map<Column, String> available = new LinkedHashMap<>();
-    inputs.forEach(input -> available.putAll(input.names()));
     return Exprs.columns(exprs).stream()
         .filter(column -> !available.containsKey(column))
         .findFirst()

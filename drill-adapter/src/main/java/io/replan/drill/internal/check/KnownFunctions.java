@@ -12,6 +12,7 @@ import java.util.TreeSet;
 final class KnownFunctions implements Invariant {
   @Override
   public Optional<String> check(Op op, Facts facts) {
+
     Set<String> unknown = new TreeSet<>();
     for (Expr expr : op.expressions()) {
       Exprs.any(
@@ -22,6 +23,7 @@ final class KnownFunctions implements Invariant {
                   && unknown.add(call.name()));
     }
     return Invariant.unless(
-        unknown.isEmpty(), "calls " + PlanText.list(unknown) + ", which this Drill does not have.");
+        unknown.isEmpty(),
+        () -> "calls " + PlanText.list(unknown) + ", which this Drill does not have.");
   }
 }

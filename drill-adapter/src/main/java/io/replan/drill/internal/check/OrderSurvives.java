@@ -31,6 +31,6 @@ final class OrderSurvives implements Invariant {
     Op consumer = facts.above(lost, keeps.or(o -> o instanceof Op.Exchange));
     return Invariant.unless(
         !(consumer instanceof Op.Screen || consumer instanceof Op.Limit),
-        "loses its order in " + PlanText.place(lost) + ", which does not merge.");
+        () -> "loses its order in " + PlanText.place(lost) + ", which does not merge.");
   }
 }

@@ -27,8 +27,9 @@ final class Selections implements Invariant {
     boolean flatten = parent instanceof Op.Opaque opaque && opaque.kind().equals("flatten");
     return Invariant.unless(
         !flatten && (readsAny || (marks && readsMarks)),
-        "needs a selection vector remover above it, or "
-            + PlanText.place(parent)
-            + " reads the wrong rows.");
+        () ->
+            "needs a selection vector remover above it, or "
+                + PlanText.place(parent)
+                + " reads the wrong rows.");
   }
 }

@@ -89,7 +89,8 @@ public final class ExprParser {
   }
 
   private int level() {
-    for (int i = 0; i < LEVELS.size() && (kind == Kind.WORD || kind == Kind.SYMBOL); i++) {
+    boolean possible = kind == Kind.WORD || (kind == Kind.SYMBOL && !",)".contains(token));
+    for (int i = 0; possible && i < LEVELS.size(); i++) {
       if (LEVELS.get(i).containsKey(token)) {
         return i;
       }
@@ -111,8 +112,10 @@ public final class ExprParser {
     String digits = sign + take();
     boolean whole =
         digits.length() <= 20
-            && digits.chars().noneMatch(c -> c == '.' || c == 'e' || c == 'E')
-            && new BigInteger(digits).bitLength() < Long.SIZE;
+            && digits.indexOf('.') < 0
+            && digits.indexOf('e') < 0
+            && digits.indexOf('E') < 0
+            && (digits.length() < 19 || new BigInteger(digits).bitLength() < Long.SIZE);
     return new Expr.Literal(whole ? Expr.Literal.Type.INTEGER : Expr.Literal.Type.DOUBLE, digits);
   }
 

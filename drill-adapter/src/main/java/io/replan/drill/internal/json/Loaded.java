@@ -30,7 +30,11 @@ public record Loaded(
    * Whether it is JSON that Drill wrote, and perhaps a user edited, with no text plan beside it.
    */
   public boolean isBareJson() {
-    return text.isEmpty()
-        && !head.reveal().path("generator").path("type").asText().equals(Stamp.GENERATOR);
+    return text.isEmpty() && !isStamped();
+  }
+
+  /** Whether Replan wrote it. */
+  public boolean isStamped() {
+    return head.reveal().path("generator").path("type").asText().equals(Stamp.GENERATOR);
   }
 }

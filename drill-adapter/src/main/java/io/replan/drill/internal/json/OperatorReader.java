@@ -31,6 +31,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the model from the operators of a plan's JSON, and mends fields that Drill miswrites. */
 final class OperatorReader {
+  private static final Set<String> UNARY =
+      Set.of(
+          "screen",
+          "filter",
+          "project",
+          "limit",
+          "sort",
+          "external-sort",
+          "top-n",
+          "hash-aggregate",
+          "streaming-aggregate",
+          "window",
+          Pops.REMOVER,
+          Pops.RUNTIME_FILTER);
+
   private record Read(Op op, Scope scope) {}
 
   private final Graph graph;
@@ -109,21 +124,7 @@ final class OperatorReader {
 
   private @Nullable Read unary(ObjectNode json, String pop, List<Read> inputs) {
     Optional<Op.Exchange.Kind> exchange = Pops.find(Pops.EXCHANGES, pop);
-    if (exchange.isEmpty()
-        && !Set.of(
-                "screen",
-                "filter",
-                "project",
-                "limit",
-                "sort",
-                "external-sort",
-                "top-n",
-                "hash-aggregate",
-                "streaming-aggregate",
-                "window",
-                Pops.REMOVER,
-                Pops.RUNTIME_FILTER)
-            .contains(pop)) {
+    if (exchange.isEmpty() && !UNARY.contains(pop)) {
       return null;
     }
     Op input = arity(inputs, 1).get(0).op();

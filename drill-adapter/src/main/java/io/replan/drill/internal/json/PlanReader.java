@@ -34,7 +34,7 @@ public final class PlanReader {
    * Reads a plan as people save one: its JSON, a REST response to EXPLAIN, or a copy of the page.
    */
   public static Loaded read(String saved) {
-    String content = saved.replaceFirst("^\uFEFF", "").strip();
+    String content = (saved.startsWith("\uFEFF") ? saved.substring(1) : saved).stripLeading();
     Matcher start = JSON_START.matcher(content);
     if (content.length() > TextFiles.MAX_BYTES) {
       throw new ReplanException(

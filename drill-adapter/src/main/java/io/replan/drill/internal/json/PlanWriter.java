@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.replan.internal.Exprs;
+import io.replan.internal.Names;
 import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.model.Column;
@@ -13,7 +14,6 @@ import io.replan.model.Item;
 import io.replan.model.Op;
 import io.replan.model.Op.Join;
 import io.replan.model.SortKey;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,6 +23,8 @@ import java.util.TreeSet;
 /** Writes the JSON that Drill runs. It holds the plan's secrets. */
 public final class PlanWriter {
   private final ArrayNode graph = JsonNodeFactory.instance.arrayNode();
+
+  private final Names names = new Names();
 
   private PlanWriter() {}
 
@@ -95,15 +97,11 @@ public final class PlanWriter {
     return op instanceof Op.Scan ? Pops.of(op) : PlanText.kind(op);
   }
 
-  private static ExprWriter over(List<Op> inputs) {
-    Map<Column, String> names = inputs.size() == 1 ? inputs.get(0).names() : new HashMap<>();
-    if (inputs.size() > 1) {
-      inputs.forEach(input -> names.putAll(input.names()));
-    }
-    return new ExprWriter(names, () -> inputs.stream().anyMatch(Ops::isOpen));
+  private ExprWriter over(List<Op> inputs) {
+    return new ExprWriter(names.of(inputs), () -> inputs.stream().anyMatch(Ops::isOpen));
   }
 
-  private static void fields(Op op, ObjectNode json) {
+  private void fields(Op op, ObjectNode json) {
     if (op instanceof Op.Scan scan && scan.narrowable()) {
       Set<String> kept = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
       scan.outputs().forEach(column -> kept.add(column.name()));

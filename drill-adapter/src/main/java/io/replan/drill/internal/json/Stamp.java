@@ -22,8 +22,9 @@ final class Stamp {
   static ObjectNode write(Op root, Map<String, String> standIns, List<String> notes) {
     ObjectNode info = JsonNodeFactory.instance.objectNode();
     ObjectNode tables = info.putObject("tables");
-    root.find(Op.Scan.class).forEach(scan -> tables.put(scan.id(), scan.name()));
-    root.find(Op.Scan.class).stream()
+    List<Op.Scan> scans = root.find(Op.Scan.class);
+    scans.forEach(scan -> tables.put(scan.id(), scan.name()));
+    scans.stream()
         .filter(scan -> scan.splits() == 1)
         .forEach(scan -> info.withObjectProperty("unsplit").put(scan.id(), true));
     new TreeMap<>(standIns)

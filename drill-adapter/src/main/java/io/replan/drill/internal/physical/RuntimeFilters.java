@@ -34,12 +34,7 @@ public final class RuntimeFilters {
   }
 
   private static Op source(Op input) {
-    return input instanceof Op.Filter
-            || input instanceof Op.Project
-            || input instanceof Op.Passthrough
-            || input instanceof Op.Exchange
-        ? source(input.inputs().get(0))
-        : input;
+    return Ops.producer(input, Op.Filter.class::isInstance);
   }
 
   private static Optional<Join.Key> key(Join join) {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.replan.Field;
 import io.replan.QueryFailedException;
 import io.replan.ReplanException;
-import io.replan.Rows;
 import io.replan.drill.internal.rest.Sessions.Session;
 import io.replan.drill.internal.rest.Sessions.Settings;
+import io.replan.internal.RowSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * some thread stops it ({@link #stop}) and a background task cancels it on the server. The reading
  * thread holds this object's monitor; the ending has its own lock, so that stopping never waits.
  */
-final class Query implements Rows.Source {
+final class Query implements RowSource {
   private static final long TICK_MILLIS = 25;
   private static final long HANG_UP_MILLIS = 1000;
   private static final long SETTLE_MILLIS = 2000;

@@ -14,6 +14,7 @@ import io.replan.drill.internal.Session;
 import io.replan.drill.internal.State;
 import io.replan.drill.internal.physical.Logical;
 import io.replan.internal.JoinOrder;
+import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.internal.Step;
 import io.replan.internal.Tables;
@@ -87,9 +88,7 @@ public final class Analyzer {
 
   /** An input's rows, counted before a broadcast multiplies them. */
   private long rows(Op op) {
-    return op instanceof Op.Exchange || op instanceof Op.Passthrough || op instanceof Op.Project
-        ? rows(op.inputs().get(0))
-        : measured.actual(op).map(Analysis.Actual::rows).orElse(0L);
+    return measured.actual(Ops.producer(op)).map(Analysis.Actual::rows).orElse(0L);
   }
 
   private void examine(Op.Join join) {

@@ -3,6 +3,7 @@ package io.replan.drill.internal.tuning;
 import io.replan.Rows;
 import io.replan.Statistic;
 import io.replan.drill.internal.DrillProbe;
+import io.replan.drill.internal.RightJoins;
 import io.replan.drill.internal.Session;
 import io.replan.drill.internal.State;
 import io.replan.drill.internal.json.Pops;
@@ -68,6 +69,11 @@ public final class DrillCatalog implements Catalog {
   public boolean isText(Op.Scan scan, Column column) {
     return Scans.isText(scan)
         || Scans.declaredType(scan, column.name()).filter("VARCHAR"::equals).isPresent();
+  }
+
+  @Override
+  public boolean canBuildOnPreserved() {
+    return !RightJoins.loseRows(state.origin().session());
   }
 
   @Override

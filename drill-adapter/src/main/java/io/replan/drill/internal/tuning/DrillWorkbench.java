@@ -21,6 +21,7 @@ import io.replan.drill.internal.json.Pops;
 import io.replan.drill.internal.json.Scans;
 import io.replan.drill.internal.physical.Layout;
 import io.replan.drill.internal.source.Feed;
+import io.replan.internal.RowSource;
 import io.replan.internal.Tables;
 import io.replan.internal.Workbench;
 import io.replan.internal.compare.ResultOrder;
@@ -82,6 +83,11 @@ public final class DrillWorkbench implements Workbench {
   }
 
   @Override
+  public void checkConnection() {
+    session.sql("VALUES 1").close();
+  }
+
+  @Override
   public ResultOrder order() {
     return ResultOrders.of(plan(Recipe.EMPTY));
   }
@@ -122,7 +128,7 @@ public final class DrillWorkbench implements Workbench {
   private Rows withMemoryCheck(Rows rows, Recipe recipe) {
     Iterator<Row> source = rows.iterator();
     return Rows.from(
-        new Rows.Source() {
+        new RowSource() {
           @Override
           public List<Field> fields() {
             return rows.fields();

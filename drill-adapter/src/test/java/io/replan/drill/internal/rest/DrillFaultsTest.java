@@ -13,11 +13,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.replan.QueryFailedException;
 import io.replan.Row;
 import io.replan.Rows;
+import io.replan.drill.Drill;
 import io.replan.local.LocalDrill;
+import io.replan.tune.Tuner;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -146,12 +150,30 @@ class DrillFaultsTest {
 
   @Test
   @Order(5)
-  void killedDrillFailsStreamingAndPlanningQueries() throws Exception {
+  void killedDrillFailsStreamingPlanningAndTuning() throws Exception {
     String longToPlan =
         IntStream.range(0, 300)
             .mapToObj(i -> "select a.n from `n.json` a join `n.json` b on a.n = b.n + " + i)
             .collect(Collectors.joining(" union "));
-    try (var client = new RestClient(drill.url(), BASIC, null)) {
+    var killed = new CompletableFuture<Void>();
+    var started = new CountDownLatch(1);
+    try (var client = new RestClient(drill.url(), BASIC, null);
+        var tuned = Drill.at(drill.url()).basicLogin("tester", PASSWORD)) {
+      Tuner tuner =
+          Tuner.on(tuned)
+              .listener(
+                  trial -> {
+                    started.countDown();
+                    killed.join();
+                  });
+      var tuning =
+          new FutureTask<>(
+              () ->
+                  fails(
+                      "Cannot reach Drill",
+                      () -> tuner.tune("select count(*) from dfs.data.`n.json`")));
+      new Thread(tuning).start();
+      started.await();
       int hung = running();
       Rows streaming = client.submit(sql(FLOOD));
       var planning = failing(client, "connection to Drill was lost", longToPlan);
@@ -159,6 +181,8 @@ class DrillFaultsTest {
       ProcessHandle process = ProcessHandle.of(drill.pid()).orElseThrow();
       process.destroyForcibly();
       process.onExit().get();
+      killed.complete(null);
+      tuning.get();
       assertFalse(planning.get().rowsArrived());
       var failure =
           fails(QueryFailedException.class, "was lost", () -> streaming.forEach(Row::values));

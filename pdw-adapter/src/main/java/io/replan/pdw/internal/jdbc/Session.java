@@ -5,6 +5,7 @@ import io.replan.QueryFailedException;
 import io.replan.QueryTimeoutException;
 import io.replan.ReplanException;
 import io.replan.Rows;
+import io.replan.internal.RowSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -242,7 +243,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private final class Result implements Rows.Source {
+  private final class Result implements RowSource {
     private final String sql;
     private final boolean last;
     private @Nullable Values values;

@@ -1,4 +1,4 @@
-package io.replan.view;
+package io.replan.internal.view;
 
 import io.replan.internal.PlanText;
 import io.replan.internal.Units;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Writes diagrams as Mermaid or DOT. Ids are generated, so users' text is only ever in labels. */
-final class GraphText {
+public final class GraphText {
   private static final int LONGEST_TEXT = 60;
   private static final Pattern LINE_END = Pattern.compile("(?<=\\G.{40,60}) ");
 
@@ -23,7 +23,7 @@ final class GraphText {
 
   private GraphText() {}
 
-  static String mermaid(List<Diagram> diagrams) {
+  public static String mermaid(List<Diagram> diagrams) {
     var out = new StringBuilder("flowchart BT\n");
     for (int d = 0; d < diagrams.size(); d++) {
       String prefix = "d" + d;
@@ -58,7 +58,7 @@ final class GraphText {
     return out + "  classDef added fill:#d9f5df\n  classDef removed fill:#ffe0e0\n";
   }
 
-  static String dot(List<Diagram> diagrams) {
+  public static String dot(List<Diagram> diagrams) {
     var out = new StringBuilder("digraph {\n  rankdir=BT; labelloc=b; fontname=Helvetica\n");
     out.append(
         "  node [shape=box, style=\"rounded,filled\", fillcolor=white, fontname=Helvetica]\n");

@@ -1,4 +1,4 @@
-package io.replan.view;
+package io.replan.internal.view;
 
 import io.replan.ReplanException;
 import io.replan.internal.Secrets;
@@ -7,17 +7,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
- * Builds a graph for {@link Picture#of(Diagram)}, for a plan that is not a tree of operators. Add
- * each node after its inputs. All text is shown as text, with whatever looks like a secret masked.
- *
- * <pre>{@code
- * var steps = new Diagram("Nightly load");
- * steps.node("1", "shuffle").rows(1e6).cost(12).remark("the join needs customer_id");
- * steps.node("2", "return").input("1");
- * }</pre>
+ * Builds a graph. Add each node after its inputs. All text is shown as text, with whatever looks
+ * like a secret masked.
  */
 public final class Diagram {
   private final String title;
@@ -45,11 +40,11 @@ public final class Diagram {
     return this;
   }
 
-  List<String> notes() {
+  public List<String> notes() {
     return List.copyOf(notes);
   }
 
-  String title() {
+  public String title() {
     return mask(title);
   }
 
@@ -65,6 +60,12 @@ public final class Diagram {
 
   String mask(String text) {
     return Secrets.mask(text, secrets);
+  }
+
+  /** A plan that may have a better picture than its tree of operators. */
+  public interface Source {
+    /** For the use of pictures. */
+    Optional<Diagram> diagram();
   }
 
   /** An edge, from the point of view of the node that reads. */

@@ -1,4 +1,4 @@
-package io.replan.view;
+package io.replan.internal.view;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -16,14 +16,14 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Writes the HTML page. Users' text enters it only as JSON, which the scripts show as text. */
-final class Page {
+public final class Page {
   private static final String D3 = "META-INF/resources/webjars/d3/7.9.0/";
   private static final List<String> SCRIPTS =
       List.of("format.js", "layout.js", "graph.js", "sidebar.js", "trials.js", "main.js");
 
   private Page() {}
 
-  static String html(Content content) {
+  public static String html(Content content) {
     return resource("page.html")
         .formatted(
             resource("page.css"),

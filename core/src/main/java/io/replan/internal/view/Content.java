@@ -1,4 +1,4 @@
-package io.replan.view;
+package io.replan.internal.view;
 
 import io.replan.Recipe;
 import io.replan.internal.Secrets;
@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** All that a picture shows. The diagrams stand side by side. */
-record Content(
+public record Content(
     String title,
     List<Diagram> diagrams,
     List<String> notes,

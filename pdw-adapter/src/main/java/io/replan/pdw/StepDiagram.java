@@ -1,9 +1,7 @@
 package io.replan.pdw;
 
-import io.replan.RefusedException;
 import io.replan.internal.PlanText;
-import io.replan.view.Diagram;
-import io.replan.view.Picture;
+import io.replan.internal.view.Diagram;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -12,16 +10,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** Draws the steps of a plan, with the reason on each movement. */
-public final class PdwPicture {
-  private PdwPicture() {}
+final class StepDiagram {
+  private StepDiagram() {}
 
   /** The steps that read or move rows. */
-  public static Picture of(PdwPlan plan) {
-    if (plan.steps().isEmpty()) {
-      throw new RefusedException(
-          "A step graph needs the steps of an EXPLAIN, and this plan has none."
-              + " Picture.of(plan) draws its statement.");
-    }
+  static Diagram of(PdwPlan plan) {
     var diagram = new Diagram("Steps and data movement");
     Map<Integer, Movement> movements = new HashMap<>();
     plan.movements().forEach(movement -> movements.put(movement.step().number(), movement));
@@ -48,7 +41,7 @@ public final class PdwPicture {
     }
     plan.findings().forEach(finding -> diagram.note(finding.toString()));
     plan.notes().forEach(diagram::note);
-    return Picture.of(diagram);
+    return diagram;
   }
 
   private static boolean handlesRows(PdwStep step) {

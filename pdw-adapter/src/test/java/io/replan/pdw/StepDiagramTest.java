@@ -1,13 +1,12 @@
 package io.replan.pdw;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.replan.RefusedException;
+import io.replan.view.Picture;
 import org.junit.jupiter.api.Test;
 
-class PdwPictureTest {
+class StepDiagramTest {
   private static final String EXPLAIN =
       """
       <dsql_query>
@@ -29,7 +28,7 @@ class PdwPictureTest {
 
   @Test
   void eachMovementCarriesItsReason() {
-    String dot = PdwPicture.of(PdwPlan.parse(EXPLAIN)).toDot().replace("\\n", " ");
+    String dot = Picture.of(PdwPlan.parse(EXPLAIN)).toDot().replace("\\n", " ");
     assertTrue(
         dot.contains("step 2 shuffle move reads pets On pets.kind. Needed by GROUP BY pets.kind"),
         dot);
@@ -38,9 +37,7 @@ class PdwPictureTest {
   }
 
   @Test
-  void aPlanWithoutStepsIsRefused() {
-    PdwPlan plan = PdwPlan.ofSql("SELECT kind FROM pets");
-    String message = assertThrows(RefusedException.class, () -> PdwPicture.of(plan)).getMessage();
-    assertTrue(message.contains("EXPLAIN"), message);
+  void aPlanWithoutStepsIsDrawnAsOperators() {
+    assertTrue(Picture.of(PdwPlan.ofSql("SELECT kind FROM pets")).toDot().contains("scan"));
   }
 }

@@ -1,4 +1,4 @@
-package io.replan.view;
+package io.replan.internal.view;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.replan.Analysis;
@@ -22,7 +22,7 @@ import java.util.Set;
  *
  * @param analysis the plan's measurements, if it was run
  */
-record PlanDiagram(Plan plan, Optional<Analysis> analysis) {
+public record PlanDiagram(Plan plan, Optional<Analysis> analysis) {
   /** An estimate is bad if it is off by this factor, and by at least {@link #FEW_ROWS}. */
   private static final double BAD_FACTOR = 10;
 
@@ -31,15 +31,15 @@ record PlanDiagram(Plan plan, Optional<Analysis> analysis) {
   private static final Set<Op.Exchange.Kind> LOCAL_EXCHANGES =
       Set.of(Op.Exchange.Kind.MUX, Op.Exchange.Kind.ORDERED_MUX, Op.Exchange.Kind.DEMUX);
 
-  static PlanDiagram of(Plan plan) {
+  public static PlanDiagram of(Plan plan) {
     return new PlanDiagram(plan, Optional.empty());
   }
 
-  static PlanDiagram of(Analysis analysis) {
+  public static PlanDiagram of(Analysis analysis) {
     return new PlanDiagram(analysis.plan(), Optional.of(analysis));
   }
 
-  Diagram draw(String title, List<Op> changed, String change) {
+  public Diagram draw(String title, List<Op> changed, String change) {
     var diagram =
         new Diagram(title + analysis.map(a -> ", ran in " + Units.time(a.elapsed())).orElse(""));
     List<Op> ops = plan.find(Op.class);
@@ -129,7 +129,7 @@ record PlanDiagram(Plan plan, Optional<Analysis> analysis) {
   }
 
   /** The plan's notes, and the findings that belong to none of its operators. */
-  List<String> notes() {
+  public List<String> notes() {
     List<String> ids = plan.find(Op.class).stream().map(Op::id).toList();
     return Ops.concat(
         plan.notes(),
