@@ -10,6 +10,8 @@ import io.replan.Row;
 import io.replan.Rows;
 import io.replan.drill.Drill;
 import io.replan.drill.DrillPlan;
+import io.replan.drill.internal.Session;
+import io.replan.drill.internal.Statement;
 import io.replan.internal.Json;
 import io.replan.internal.compare.Snapshot;
 import io.replan.model.Op;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
@@ -29,14 +32,18 @@ import okhttp3.OkHttpClient;
 /** Times one query as plain SQL, under the rival's options, tuned, and only optimized. */
 final class Contest {
   static final int RUNS_OF_BUDGET = 10;
+  private static final Set<String> AS_SQL = Set.of("A", "B");
 
   private final Drill drill;
+  private final Session bare;
   private final String sql;
   private final double cap;
 
   private final double longestSearch;
 
-  Contest(Drill drill, String sql, Duration cap, Duration longestSearch) {
+  /** {@code bare} sends SQL as it is, where a client may explain it first to avoid a fault. */
+  Contest(Drill drill, Session bare, String sql, Duration cap, Duration longestSearch) {
+    this.bare = bare;
     this.drill = drill.timeout(cap);
     this.longestSearch = longestSearch.toMillis() / 1e3;
     this.sql = sql;
@@ -53,19 +60,24 @@ final class Contest {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  /** A run as a user pays for it; infinite if it fails or passes the limit. */
-  double time(Recipe recipe, double limit) {
-    return time(recipe, limit, Contest::drain);
+  /** A run of the SQL under some options; infinite if it fails or passes the limit. */
+  double time(Recipe options, double limit) {
+    return time(() -> drain(asSql(options, limit)));
+  }
+
+  private Rows asSql(Recipe options, double limit) {
+    return bare.withOptions(options.options())
+        .withTimeout(duration(Math.min(limit, cap)))
+        .sql(Statement.of(sql).sql());
   }
 
   private static void drain(Rows rows) {
     rows.forEach(row -> {});
   }
 
-  private double time(Recipe recipe, double limit, Consumer<Rows> reader) {
+  private static double time(Runnable run) {
     try {
-      return seconds(
-          () -> reader.accept(drill.timeout(duration(Math.min(limit, cap))).run(sql, recipe)));
+      return seconds(run);
     } catch (QueryTimeoutException | QueryFailedException | RefusedException e) {
       return Double.POSITIVE_INFINITY;
     }
@@ -74,11 +86,12 @@ final class Contest {
   /** The text of the plan under some options; empty if Drill cannot plan it so. */
   String plan(Recipe options) {
     try {
-      Drill with = drill;
-      for (Map.Entry<String, String> option : options.options().entrySet()) {
-        with = with.option(option.getKey(), option.getValue());
-      }
-      return String.valueOf(with.run("EXPLAIN PLAN FOR " + sql).toList().get(0).get("text"));
+      return String.valueOf(
+          bare.withOptions(options.options())
+              .sql("EXPLAIN PLAN FOR " + Statement.of(sql).sql())
+              .toList()
+              .get(0)
+              .get("text"));
     } catch (QueryTimeoutException | QueryFailedException | RefusedException e) {
       return "";
     }
@@ -170,7 +183,14 @@ final class Contest {
             own.add(
                 own.contains(cap) || (answer.isEmpty() && recipe.equals(Recipe.EMPTY))
                     ? cap
-                    : Math.min(cap, time(recipe, cap, reader)));
+                    : Math.min(
+                        cap,
+                        time(
+                            () ->
+                                reader.accept(
+                                    AS_SQL.contains(name)
+                                        ? asSql(recipe, cap)
+                                        : drill.run(sql, recipe)))));
           });
     }
     times.forEach((name, own) -> result.put(name, Report.median(own)));

@@ -2,6 +2,9 @@ package io.replan.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.replan.drill.Drill;
+import io.replan.drill.internal.Server;
+import io.replan.drill.internal.Session;
+import io.replan.drill.internal.rest.RestClient;
 import io.replan.local.LocalDrill;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -81,9 +84,17 @@ public final class Main implements Runnable {
   @Command(description = "Fits the cost model's constants to operator times.")
   void fit() {
     CostFit fit = new CostFit();
-    onEachSuite(
-        (suite, drill) ->
-            queries(suite).values().forEach(sql -> fit.measure(drill.timeout(cap), sql)));
+    onDrill(
+        suites,
+        (at, drill) ->
+            suites.forEach(
+                suite ->
+                    queries(suite)
+                        .values()
+                        .forEach(
+                            sql ->
+                                fit.measure(
+                                    drill.schema("dfs." + suite.workspace()).timeout(cap), sql))));
     System.out.println(fit);
   }
 
@@ -126,26 +137,30 @@ public final class Main implements Runnable {
 
   private void onEachQuery(
       Predicate<String> done, Rival rival, BiFunction<String, Contest, JsonNode> work) {
-    onEachSuite(
-        (suite, drill) -> {
-          rival.analyzeTables(drill, suite.data(dir));
-          queries(suite)
-              .forEach(
-                  (name, sql) -> {
-                    String key = suite + " " + name;
-                    if (!done.test(key)) {
-                      System.out.println(
-                          key + " " + work.apply(key, new Contest(drill, sql, cap, longestSearch)));
-                    }
-                  });
-        });
-  }
-
-  private void onEachSuite(BiConsumer<Suite, Drill> work) {
     onDrill(
         suites,
-        (at, drill) ->
-            suites.forEach(suite -> work.accept(suite, drill.schema("dfs." + suite.workspace()))));
+        (at, client) -> {
+          try (RestClient rest = new RestClient(at, null, null)) {
+            for (Suite suite : suites) {
+              String schema = "dfs." + suite.workspace();
+              Drill drill = client.schema(schema);
+              Session bare = new Session(new Server(rest), schema, Map.of(), cap, false);
+              rival.analyzeTables(drill, suite.data(dir));
+              queries(suite)
+                  .forEach(
+                      (name, sql) -> {
+                        String key = suite + " " + name;
+                        if (!done.test(key)) {
+                          System.out.println(
+                              key
+                                  + " "
+                                  + work.apply(
+                                      key, new Contest(drill, bare, sql, cap, longestSearch)));
+                        }
+                      });
+            }
+          }
+        });
   }
 
   /** Gives the address of a Drill that has the suites' data, and a client for TPC-H. */

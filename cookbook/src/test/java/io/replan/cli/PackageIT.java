@@ -67,7 +67,7 @@ class PackageIT {
   @CsvSource(
       delimiter = '|',
       value = {
-        "600000 | 70 | '' | cut short",
+        "300000 | 160 | '' | cut short",
         "1000000 | 70 | 0]} | larger than the limit",
         "1600000 | 0 | 0]} | million tokens",
         "300000 | 150 | 0]} | the limit is 30000",

@@ -135,6 +135,27 @@ class RoundTripTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "row_number()",
+        "rank()",
+        "dense_rank()",
+        "percent_rank()",
+        "cume_dist()",
+        "ntile(2)",
+        "lead(id)",
+        "lag(id)",
+        "first_value(id)",
+        "last_value(id)",
+        "avg(id)"
+      })
+  void aSavedPlanMayCallAnyWindowFunction(String call) {
+    Drill drill = Drills.cluster();
+    DrillPlan plan = drill.explain("select id, " + call + " over (order by id) w from " + TABLE);
+    assertTrue(drill.compare(plan, drill.parse(plan.toJson()), 0).sameRows());
+  }
+
   @Test
   void aProvidedSchemaIsRefused() throws IOException {
     DrillPlan plan = Drills.cluster().explain(text("12").replace("DATA", DATA));

@@ -7,9 +7,15 @@ import io.replan.model.Op;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /** Every function exists on the server. */
 final class KnownFunctions implements Invariant {
+  /** The window operator carries these out itself, so the server does not list them. */
+  private static final Pattern BUILT_IN =
+      Pattern.compile(
+          "(?i)row_number|(dense_|percent_)?rank|cume_dist|ntile|lead|lag|(first|last)_value");
+
   @Override
   public Optional<String> check(Op op, Facts facts) {
 
@@ -19,6 +25,7 @@ final class KnownFunctions implements Invariant {
           expr,
           e ->
               e instanceof Expr.Call call
+                  && !(op instanceof Op.Window && BUILT_IN.matcher(call.name()).matches())
                   && !facts.hasFunction(call.name())
                   && unknown.add(call.name()));
     }
