@@ -103,6 +103,16 @@ final class Report {
     }
     figures.put("C's rows not compared", names(named, query -> !query.path("sameRows").has("C")));
     figures.put(
+        "The tuner kept the original", names(named, query -> !query.path("improved").asBoolean()));
+    figures.put(
+        "Won by rewrites",
+        Long.toString(
+            timed.stream()
+                .filter(query -> !query.path("recipe").path("rewrites").isEmpty())
+                .count()));
+    figures.put(
+        "EXPLAIN over C, median", format("%.0f%%", 100 * median(ratios(timed, "explain", "C"))));
+    figures.put(
         "Tuning seconds, median",
         format(
             "%.1f", median(timed.stream().map(query -> query.path("tuning").asDouble()).toList())));
@@ -123,6 +133,13 @@ final class Report {
                 suites
                     .computeIfAbsent(e.getKey().split(" ")[0], s -> new LinkedHashMap<>())
                     .put(e.getKey().split(" ")[1], e.getValue()));
+    suites.put(
+        "ALL",
+        results
+            .propertyStream()
+            .collect(
+                Collectors.toMap(
+                    Map.Entry::getKey, Map.Entry::getValue, (a, b) -> a, LinkedHashMap::new)));
     List<Map<String, String>> columns = suites.values().stream().map(Report::figures).toList();
     StringJoiner table =
         new StringJoiner(" |\n| ", "| ", " |")
