@@ -113,16 +113,6 @@ final class Contest {
                 .orElse(""));
   }
 
-  JsonNode findOptions(String key, Rival rival) {
-    try (Snapshot answer = answer().orElse(null)) {
-      double plain = answer != null ? Math.min(cap, time(Recipe.EMPTY, cap)) : cap;
-      Recipe options = rival.options(key, this, plain, budget(plain));
-      return Json.MAPPER.createObjectNode().put("A", plain).putPOJO("options", options.options());
-    } catch (QueryFailedException | RefusedException e) {
-      return skipped(e);
-    }
-  }
-
   JsonNode run(String key, Rival rival, int rounds) {
     ObjectNode result = Json.MAPPER.createObjectNode();
     DrillPlan plan;
@@ -170,31 +160,28 @@ final class Contest {
       Map<String, Recipe> contenders, int rounds, Optional<Snapshot> answer, ObjectNode result) {
     Map<String, List<Double>> times = new LinkedHashMap<>();
     for (int round = 0; round < rounds; round++) {
-      contenders.forEach(
-          (name, recipe) -> {
-            List<Double> own = times.computeIfAbsent(name, n -> new ArrayList<>());
-            Consumer<Rows> reader =
-                own.isEmpty() && answer.isPresent()
-                    ? rows ->
-                        result
-                            .withObjectProperty("sameRows")
-                            .put(name, answer.get().match(rows).difference().isEmpty())
-                    : Contest::drain;
-            own.add(
-                own.contains(cap) || (answer.isEmpty() && recipe.equals(Recipe.EMPTY))
-                    ? cap
-                    : Math.min(
-                        cap,
-                        time(
-                            () ->
-                                reader.accept(
-                                    AS_SQL.contains(name)
-                                        ? asSql(recipe, cap)
-                                        : drill.run(sql, recipe)))));
-          });
+      for (Map.Entry<String, Recipe> contender : contenders.entrySet()) {
+        String name = contender.getKey();
+        Recipe recipe = contender.getValue();
+        List<Double> own = times.computeIfAbsent(name, n -> new ArrayList<>());
+        Consumer<Rows> reader =
+            round == 0 && answer.isPresent()
+                ? rows -> match(name, rows, answer.get(), result)
+                : Contest::drain;
+        boolean capped = own.contains(cap) || (answer.isEmpty() && recipe.equals(Recipe.EMPTY));
+        own.add(capped ? cap : Math.min(cap, time(() -> reader.accept(rows(name, recipe)))));
+      }
     }
     times.forEach((name, own) -> result.put(name, Report.median(own)));
     result.put("cap", cap);
+  }
+
+  private Rows rows(String contender, Recipe recipe) {
+    return AS_SQL.contains(contender) ? asSql(recipe, cap) : drill.run(sql, recipe);
+  }
+
+  private static void match(String contender, Rows rows, Snapshot answer, ObjectNode result) {
+    result.withObjectProperty("sameRows").put(contender, answer.match(rows).difference().isEmpty());
   }
 
   /** Loading, replaying, checking and writing a plan, beside the EXPLAIN that gave it. */

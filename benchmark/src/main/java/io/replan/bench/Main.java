@@ -1,6 +1,5 @@
 package io.replan.bench;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.replan.drill.Drill;
 import io.replan.drill.internal.Server;
 import io.replan.drill.internal.Session;
@@ -14,8 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,17 +60,26 @@ public final class Main implements Runnable {
   /** Measures the queries that have no result yet, so that a run can be stopped and resumed. */
   @Override
   public void run() {
-    Results results = new Results(dir.resolve("results.json"));
-    Rival rival = new Rival(rivalOptions);
-    onEachQuery(
-        results::has, rival, (key, contest) -> results.put(key, contest.run(key, rival, rounds)));
+    onDrill(suites, (at, client) -> suites.forEach(suite -> measure(suite, at, client)));
     report();
   }
 
-  @Command(description = "Only finds the rival's options, for the queries that have none.")
-  void options() {
+  private void measure(Suite suite, String at, Drill client) {
+    Results results = new Results(dir.resolve("results.json"));
     Rival rival = new Rival(rivalOptions);
-    onEachQuery(rival::has, rival, (key, contest) -> contest.findOptions(key, rival));
+    String schema = "dfs." + suite.workspace();
+    Drill drill = client.schema(schema);
+    rival.analyzeTables(drill, suite.data(dir));
+    try (RestClient rest = new RestClient(at, null, null)) {
+      Session bare = new Session(new Server(rest), schema, Map.of(), cap, false);
+      for (Map.Entry<String, String> query : queries(suite).entrySet()) {
+        String key = suite + " " + query.getKey();
+        if (!results.has(key)) {
+          Contest contest = new Contest(drill, bare, query.getValue(), cap, longestSearch);
+          System.out.println(key + " " + results.put(key, contest.run(key, rival, rounds)));
+        }
+      }
+    }
   }
 
   @Command(description = "Prints the figures of the results so far.")
@@ -133,34 +139,6 @@ public final class Main implements Runnable {
     Map<String, String> queries = new LinkedHashMap<>(suite.queries());
     queries.keySet().removeIf(only.asMatchPredicate().negate());
     return queries;
-  }
-
-  private void onEachQuery(
-      Predicate<String> done, Rival rival, BiFunction<String, Contest, JsonNode> work) {
-    onDrill(
-        suites,
-        (at, client) -> {
-          try (RestClient rest = new RestClient(at, null, null)) {
-            for (Suite suite : suites) {
-              String schema = "dfs." + suite.workspace();
-              Drill drill = client.schema(schema);
-              Session bare = new Session(new Server(rest), schema, Map.of(), cap, false);
-              rival.analyzeTables(drill, suite.data(dir));
-              queries(suite)
-                  .forEach(
-                      (name, sql) -> {
-                        String key = suite + " " + name;
-                        if (!done.test(key)) {
-                          System.out.println(
-                              key
-                                  + " "
-                                  + work.apply(
-                                      key, new Contest(drill, bare, sql, cap, longestSearch)));
-                        }
-                      });
-            }
-          }
-        });
   }
 
   /** Gives the address of a Drill that has the suites' data, and a client for TPC-H. */

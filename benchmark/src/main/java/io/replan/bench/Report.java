@@ -55,7 +55,7 @@ final class Report {
   }
 
   private static String format(String form, Object... values) {
-    return String.format(Locale.ROOT, form, values);
+    return String.format(Locale.ROOT, form, values).replaceAll("NaN\\S*", "no such query");
   }
 
   private static Map<String, String> figures(Map<String, JsonNode> all) {

@@ -68,10 +68,6 @@ final class Rival {
     }
   }
 
-  boolean has(String key) {
-    return kept.has(key);
-  }
-
   private static Recipe search(Contest contest, double plainSeconds, double budgetSeconds) {
     long end = System.nanoTime() + (long) (budgetSeconds * 1e9);
     Recipe best = Recipe.EMPTY;

@@ -141,7 +141,7 @@ final class Search {
     }
     // With no winner yet, keep enough to confirm one that halves the time.
     double winner = leader == original ? original.time() / 2 : leader.time();
-    double confirmation = Duel.expectedTime(winner, original.time());
+    double confirmation = NEAR * Duel.expectedTime(winner, original.time());
     double spare = budget.left() - Math.min(confirmation, budget.total() * CONFIRMATION_SHARE);
     // With nothing to confirm, a run may go on as long as one round could still follow it.
     return runner.ranking().isEmpty() ? Math.max(spare, budget.left() / 3) : spare;

@@ -195,6 +195,26 @@ class RoundTripTest {
     assertThrows(QueryFailedException.class, () -> session.sql(sql).toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select * from (select l_orderkey from L)",
+        "select * from (select * from L)",
+        "select * from (select l.* from L l)",
+        "select * from (select l_tax t, * from L)",
+        "select * from (select all * from L)",
+        "select * from (select r_regionkey k from region) r join L l on mod(l.l_orderkey, 5) = r.k",
+        "select l.* from (select r_regionkey k from region) r join L l on mod(l.l_orderkey, 5) = r.k",
+        "with w as (select * from L) select * from w",
+        "with w as (select * from L) (select * from w)",
+        "with w as (select * from L) select l_tax from (select * from w)",
+        "with w as (select * from (select l_tax from L)) select * from w"
+      })
+  void aParallelStarOverASubqueryKeepsEveryRow(String query) {
+    String sql = query.replaceAll("\\bL\\b", "dfs.`" + Drills.TPCH.resolve("data/lineitem") + "`");
+    assertEquals(60_175, Drills.parallel().run(sql).stream().count());
+  }
+
   @Test
   void anEmptyFileDoesNotHang() throws IOException {
     String sql = text("24").replace("DATA", DATA);

@@ -66,7 +66,7 @@ public final class Runner {
 
   /** Runs SQL. Where Drill's own plan would give wrong rows or hang, the repaired plan runs. */
   public static Rows sql(Session session, Statement statement) {
-    if (statement.isQuery() && (statement.hasStar() || statement.innerLimit())) {
+    if (statement.isQuery() && (statement.bareStar() || statement.innerLimit())) {
       State plan = explain(session, statement);
       Loaded loaded = plan.origin().loaded();
       Stream<Op> removers =
