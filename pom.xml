@@ -50,6 +50,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Calcite's version. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.4.8-jre</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>

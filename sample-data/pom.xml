@@ -30,11 +30,10 @@
       <artifactId>tpch</artifactId>
       <version>1.2</version>
     </dependency>
-    <!-- Calcite's version. The generators' far older one would displace it. -->
+    <!-- The generators' far older version would displace Calcite's. -->
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <version>33.4.8-jre</version>
     </dependency>
     <!-- Only Tpcds needs these two: the generator, and the jar that holds the query texts. -->
     <dependency>

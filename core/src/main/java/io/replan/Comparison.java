@@ -1,5 +1,6 @@
 package io.replan;
 
+import com.google.common.math.Quantiles;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -54,8 +55,8 @@ public record Comparison(
   }
 
   private static Duration median(List<Duration> times) {
-    List<Duration> sorted = times.stream().sorted().toList();
-    return sorted.get((sorted.size() - 1) / 2).plus(sorted.get(sorted.size() / 2)).dividedBy(2);
+    return Duration.ofNanos(
+        Math.round(Quantiles.median().compute(times.stream().map(Duration::toNanos).toList())));
   }
 
   @Override

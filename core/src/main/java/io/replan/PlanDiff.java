@@ -2,6 +2,7 @@ package io.replan;
 
 import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
+import io.replan.internal.Secrets;
 import io.replan.internal.Tables;
 import io.replan.model.NativeFields;
 import io.replan.model.Op;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeSet;
@@ -33,14 +35,16 @@ public record PlanDiff(List<Op> removed, List<Op> added, List<String> options) {
     List<String> options = new ArrayList<>();
     for (String name :
         new TreeSet<>(Ops.concat(before.options().keySet(), after.options().keySet()))) {
-      String from = before.options().getOrDefault(name, "default");
-      String to = after.options().getOrDefault(name, "default");
-      if (!from.equals(to)) {
-        options.add(name + ": " + from + " -> " + to);
+      if (!Objects.equals(before.options().get(name), after.options().get(name))) {
+        options.add(name + ": " + shown(before, name) + " -> " + shown(after, name));
       }
     }
     return new PlanDiff(
         missing(before.root(), after.root()), missing(after.root(), before.root()), options);
+  }
+
+  private static String shown(Plan plan, String option) {
+    return Secrets.masked(plan.options()).getOrDefault(option, "default");
   }
 
   private static List<Op> missing(Op from, Op in) {

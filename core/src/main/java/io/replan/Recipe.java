@@ -1,5 +1,6 @@
 package io.replan;
 
+import io.replan.internal.MaskedRecipe;
 import io.replan.internal.Ops;
 import io.replan.internal.RecipeJson;
 import io.replan.internal.Step;
@@ -64,8 +65,9 @@ public record Recipe(List<Rewrite> rewrites, Map<String, String> options) {
     TextFiles.write(file, toJson());
   }
 
+  /** The JSON, with any secret masked. */
   @Override
   public String toString() {
-    return toJson().strip();
+    return MaskedRecipe.of(this).toJson().strip();
   }
 }

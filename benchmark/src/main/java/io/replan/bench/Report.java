@@ -1,6 +1,7 @@
 package io.replan.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.math.Quantiles;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -17,10 +18,7 @@ final class Report {
   private Report() {}
 
   static double median(List<Double> values) {
-    List<Double> sorted = values.stream().sorted().toList();
-    return sorted.isEmpty()
-        ? Double.NaN
-        : (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
+    return values.isEmpty() ? Double.NaN : Quantiles.median().compute(values);
   }
 
   private static List<Double> ratios(Collection<JsonNode> queries, String over, String under) {

@@ -3,7 +3,7 @@ package io.replan.cli;
 import io.replan.Plan;
 import io.replan.Recipe;
 import io.replan.ReplanException;
-import io.replan.internal.MaskedRecipe;
+import io.replan.internal.Secrets;
 import io.replan.internal.TextFiles;
 import io.replan.tune.Tuner;
 import io.replan.tune.Tuning;
@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -107,9 +106,7 @@ final class TuneCommand implements Callable<Integer> {
 
   /** The winner, with the options of the command line that it was found under, but no secret. */
   private Recipe replayable(Recipe winner) {
-    Recipe given = servers.addTo(Recipe.EMPTY);
-    Map<String, String> options = new TreeMap<>(given.options());
-    options.entrySet().retainAll(MaskedRecipe.of(given).options().entrySet());
+    Map<String, String> options = Secrets.without(servers.addTo(Recipe.EMPTY).options());
     options.putAll(winner.options());
     return new Recipe(winner.rewrites(), options);
   }

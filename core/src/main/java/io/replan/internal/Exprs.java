@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Boolean structure and substitution. Nothing here simplifies an expression. */
 public final class Exprs {
@@ -63,6 +64,13 @@ public final class Exprs {
     return key.nullSafe() ? Expr.call(OR, equal, bothNull) : equal;
   }
 
+  /** A join's keys and the rest of its condition as one. */
+  public static Expr condition(Op.Join join) {
+    return and(
+        Ops.concat(
+            join.keys().stream().map(Exprs::condition).toList(), conjuncts(join.residual())));
+  }
+
   /** The join key that a condition amounts to, if it equates a column of each side. */
   public static Optional<Op.Join.Key> key(
       Expr condition, Collection<Column> left, Collection<Column> right) {
@@ -108,6 +116,11 @@ public final class Exprs {
     return possible[0] ? Optional.of(inlined) : Optional.empty();
   }
 
+  /** The same with the columns that an operator computes, to give it in terms of the input. */
+  public static Optional<Expr> inline(Expr expr, Op op) {
+    return inline(expr, definitions(OpParts.items(op)));
+  }
+
   /** How each computed item is defined. */
   public static Map<Column, Expr> definitions(List<Item> items) {
     Map<Column, Expr> definitions = new LinkedHashMap<>();
@@ -118,15 +131,28 @@ public final class Exprs {
   }
 
   public static boolean any(Expr expr, Predicate<Expr> test) {
-    if (test.test(expr)) {
-      return true;
-    }
-    for (Expr operand : expr.operands()) {
-      if (any(operand, test)) {
-        return true;
+    return test.test(expr) || first(expr.operands(), test) != null;
+  }
+
+  /** The first part of any of these expressions that passes a test, from the top down. */
+  public static @Nullable Expr first(List<Expr> exprs, Predicate<Expr> test) {
+    for (Expr expr : exprs) {
+      Expr found = test.test(expr) ? expr : first(expr.operands(), test);
+      if (found != null) {
+        return found;
       }
     }
-    return false;
+    return null;
+  }
+
+  /** Adds the name of each function that these expressions call. */
+  public static void functions(List<Expr> exprs, Set<String> names) {
+    for (Expr expr : exprs) {
+      if (expr instanceof Expr.Call call) {
+        names.add(call.name());
+      }
+      functions(expr.operands(), names);
+    }
   }
 
   /** What an exchange hashes. Below a mux, a project computes it and the exchange only names it. */
@@ -135,7 +161,7 @@ public final class Exprs {
     for (Op op = exchange.input();
         hash != null && hash.asColumn() != null && op instanceof Op.Unary;
         op = op.inputs().get(0)) {
-      hash = inline(hash, definitions(OpParts.items(op))).orElse(hash);
+      hash = inline(hash, op).orElse(hash);
     }
     return Optional.ofNullable(hash);
   }

@@ -21,14 +21,7 @@ public final class MaskedRecipe {
 
   /** A copy with every secret masked. */
   public static Recipe of(Recipe recipe) {
-    Map<String, String> options = new TreeMap<>(recipe.options());
-    // A switch such as planner.enable_hash_single_key only sounds like a secret.
-    options.replaceAll(
-        (name, value) ->
-            Secrets.isSecretName(name) && !value.matches("(?i)true|false")
-                ? Secrets.MASK
-                : Secrets.mask(value, List.of()));
-    Recipe masked = new Recipe(List.of(), options);
+    Recipe masked = new Recipe(List.of(), Secrets.masked(recipe.options()));
     for (var rewrite : recipe.rewrites()) {
       Step step = (Step) rewrite;
       Map<String, String> arguments = new TreeMap<>(step.arguments());

@@ -18,14 +18,8 @@ public final class Names {
   public Map<Column, String> of(Op op) {
     Map<Column, String> names = known.get(op);
     if (names == null) {
-      if (op instanceof Op.Join join) {
-        names = join.kind().outputsRight() ? of(op.inputs()) : of(join.left());
-      } else if (op instanceof Op.Unary unary
-          && !(op instanceof Op.Project || op instanceof Op.Aggregate || op instanceof Op.Window)) {
-        names = of(unary.input());
-      } else {
-        names = op.names();
-      }
+      List<Op> passed = OpParts.passedOn(op);
+      names = passed.isEmpty() || !OpParts.items(op).isEmpty() ? op.names() : of(passed);
       known.put(op, names);
     }
     return names;

@@ -28,19 +28,24 @@ public final class OpParts {
       scan.outputs().forEach(column -> names.put(column, column.name()));
     } else if (op instanceof Op.Opaque opaque) {
       opaque.outputs().forEach(column -> names.put(column, column.name()));
-    } else if (op instanceof Op.Join join) {
-      addNames(join.left(), names);
-      if (join.kind().outputsRight()) {
-        addNames(join.right(), names);
-      }
     } else if (op instanceof Op.SetOp set) {
       Iterator<String> first = set.branches().get(0).names().values().iterator();
       set.outputs().forEach(c -> names.put(c, first.hasNext() ? first.next() : c.name()));
-    } else if (op instanceof Op.Unary unary
-        && !(op instanceof Op.Project || op instanceof Op.Aggregate)) {
-      addNames(unary.input(), names);
+    }
+    for (Op input : passedOn(op)) {
+      addNames(input, names);
     }
     items(op).forEach(item -> names.put(item.column(), item.name()));
+  }
+
+  /** The inputs whose columns an operator gives as they are, before any of its own. */
+  static List<Op> passedOn(Op op) {
+    if (op instanceof Op.Join join) {
+      return join.kind().outputsRight() ? op.inputs() : List.of(join.left());
+    }
+    return op instanceof Op.Unary && !(op instanceof Op.Project || op instanceof Op.Aggregate)
+        ? op.inputs()
+        : List.of();
   }
 
   /** The outputs that an operator lists itself. */

@@ -66,17 +66,17 @@ public final class PlanText {
   /** What kind of operator this is, in a word or three. */
   public static String kind(Op op) {
     if (op instanceof Op.Join o) {
-      return words(o.strategy().method())
-          + (o.kind() == Op.Join.Kind.INNER ? "" : " " + words(o.kind()))
+      return Units.words(o.strategy().method())
+          + (o.kind() == Op.Join.Kind.INNER ? "" : " " + Units.words(o.kind()))
           + " join";
     } else if (op instanceof Op.Aggregate o) {
       return (o.phase() == Op.Aggregate.Phase.PARTIAL ? "partial " : "")
           + (o.sorted() ? "streaming" : "hash")
           + " aggregate";
     } else if (op instanceof Op.SetOp o) {
-      return words(o.kind()) + (o.all() ? " all" : "");
+      return Units.words(o.kind()) + (o.all() ? " all" : "");
     } else if (op instanceof Op.Exchange o) {
-      return words(o.kind()) + " exchange";
+      return Units.words(o.kind()) + " exchange";
     } else if (op instanceof Op.Passthrough o) {
       return o.kind().replace('-', ' ');
     }
@@ -132,9 +132,5 @@ public final class PlanText {
 
   public static String list(Collection<?> parts) {
     return parts.stream().map(Object::toString).collect(Collectors.joining(", "));
-  }
-
-  private static String words(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 }

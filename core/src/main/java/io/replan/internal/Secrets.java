@@ -8,8 +8,10 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -78,6 +80,23 @@ public final class Secrets {
           masked.replace(secret, MASK).replace(escaped.substring(1, escaped.length() - 1), MASK);
     }
     return maskEmbedded(masked, secret -> {});
+  }
+
+  /** Session options with every secret masked. */
+  public static Map<String, String> masked(Map<String, String> options) {
+    Map<String, String> masked = new TreeMap<>(options);
+    // A switch such as planner.enable_hash_single_key only sounds like a secret.
+    masked.replaceAll(
+        (name, value) ->
+            isSecretName(name) && !value.matches("(?i)true|false") ? MASK : mask(value, List.of()));
+    return masked;
+  }
+
+  /** The session options that hold no secret. */
+  public static Map<String, String> without(Map<String, String> options) {
+    Map<String, String> kept = new TreeMap<>(options);
+    kept.entrySet().retainAll(masked(options).entrySet());
+    return kept;
   }
 
   public static boolean isSecretName(String name) {

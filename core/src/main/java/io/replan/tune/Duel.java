@@ -1,5 +1,7 @@
 package io.replan.tune;
 
+import static com.google.common.math.Quantiles.median;
+
 import io.replan.tune.Entrant.Run;
 import io.replan.tune.Trial.Phase;
 import java.util.ArrayList;
@@ -126,7 +128,7 @@ final class Duel {
     double noise =
         Math.max(spread(mine), spread(costs(theirs.stream().filter(Run::finished).toList())));
     boolean apart = mine[mine.length - 1] * MARGINS[rounds() - 1] < other[0];
-    return apart && (rounds() >= 4 || Entrant.median(mine) * noise < Entrant.median(other));
+    return apart && (rounds() >= 4 || median().compute(mine) * noise < median().compute(other));
   }
 
   /** Whether more rounds cannot be expected to show a gain. */
@@ -136,8 +138,8 @@ final class Duel {
     }
     return rounds() == 1
         ? costs(ours)[0] > costs(theirs)[0] * MARGINS[1]
-        : Entrant.median(costs(ours)) * MARGINS[MARGINS.length - 1]
-            >= Entrant.median(costs(theirs));
+        : median().compute(costs(ours)) * MARGINS[MARGINS.length - 1]
+            >= median().compute(costs(theirs));
   }
 
   private static double[] costs(List<Run> runs) {

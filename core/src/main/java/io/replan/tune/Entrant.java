@@ -1,9 +1,9 @@
 package io.replan.tune;
 
+import com.google.common.math.Quantiles;
 import io.replan.Recipe;
 import io.replan.internal.Units;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -84,11 +84,6 @@ final class Entrant {
             .filter(Run::finished)
             .mapToDouble(Run::time)
             .toArray();
-    return times.length == 0 ? Optional.empty() : Optional.of(median(times));
-  }
-
-  static double median(double[] values) {
-    double[] sorted = Arrays.stream(values).sorted().toArray();
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    return times.length == 0 ? Optional.empty() : Optional.of(Quantiles.median().compute(times));
   }
 }

@@ -85,20 +85,7 @@ public final class Picture {
         after,
         diff.isEmpty()
             ? List.of("The plans do not differ.")
-            : optionNotes(before.plan(), after.plan(), diff));
-  }
-
-  /** The options of both plans, masked, if they differ. */
-  private static List<String> optionNotes(Plan before, Plan after, PlanDiff diff) {
-    return diff.options().isEmpty()
-        ? List.of()
-        : List.of("Options before: " + options(before), "Options after: " + options(after));
-  }
-
-  private static String options(Plan plan) {
-    return plan.options().isEmpty()
-        ? "none"
-        : MaskedRecipe.line(new Recipe(List.of(), plan.options()));
+            : diff.options().stream().map(change -> "Option " + change).toList());
   }
 
   private static Picture plans(

@@ -224,6 +224,6 @@ public final class Drill implements Engine, AutoCloseable {
 
   @Override
   public String toString() {
-    return session.server().rest().toString().replace("REST client for", "Drill at");
+    return session.server().rest().toString();
   }
 }

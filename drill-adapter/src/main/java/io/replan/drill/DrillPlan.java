@@ -141,8 +141,7 @@ public final class DrillPlan implements Plan {
 
   @Override
   public Recipe recipe() {
-    Map<String, String> options = new TreeMap<>(options());
-    options.keySet().removeIf(Secrets::isSecretName);
+    Map<String, String> options = Secrets.without(options());
     if (state.history().stream()
         .anyMatch(rewrite -> rewrite instanceof Step step && step.kind() == Step.Kind.WIDTH)) {
       options.remove(Layout.WIDTH);
@@ -235,18 +234,7 @@ public final class DrillPlan implements Plan {
   public String toString() {
     StringJoiner text = new StringJoiner("\n").add(PlanText.tree(root()));
     if (!options().isEmpty()) {
-      text.add(
-          "Options: "
-              + PlanText.list(
-                  options().entrySet().stream()
-                      .map(
-                          e ->
-                              e.getKey()
-                                  + "="
-                                  + (Secrets.isSecretName(e.getKey())
-                                      ? Secrets.MASK
-                                      : e.getValue()))
-                      .toList()));
+      text.add("Options: " + PlanText.list(Secrets.masked(options()).entrySet()));
     }
     notes().forEach(note -> text.add("Note: " + note));
     return text.toString();

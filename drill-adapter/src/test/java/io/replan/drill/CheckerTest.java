@@ -7,6 +7,7 @@ import io.replan.RefusedException;
 import io.replan.Rewrites;
 import io.replan.internal.Ops;
 import io.replan.internal.Tables;
+import io.replan.internal.rewrite.Joins;
 import io.replan.model.Item;
 import io.replan.model.Meta;
 import io.replan.model.Op;
@@ -69,17 +70,6 @@ class CheckerTest {
     return op instanceof Exchange exchange && exchange.kind() == kind;
   }
 
-  private static Join ofKind(Join join, Join.Kind kind) {
-    return new Join(
-        join.meta(),
-        join.left(),
-        join.right(),
-        kind,
-        join.keys(),
-        join.residual(),
-        join.strategy());
-  }
-
   private static DynamicTest caught(String name, String message, Supplier<DrillPlan> broken) {
     return DynamicTest.dynamicTest(
         name,
@@ -136,7 +126,7 @@ class CheckerTest {
         caught(
             "anti",
             "anti join",
-            () -> edit(serial(JOIN), Join.class, j -> ofKind(j, Join.Kind.ANTI))),
+            () -> edit(serial(JOIN), Join.class, j -> Joins.withKind(j, Join.Kind.ANTI))),
         caught(
             "a right nested loop",
             "inner join",
@@ -144,7 +134,7 @@ class CheckerTest {
                 edit(
                     serial(JOIN),
                     Join.class,
-                    j -> ofKind(j, Join.Kind.RIGHT).withStrategy(Join.Strategy.LOOP))),
+                    j -> Joins.withKind(j, Join.Kind.RIGHT).withStrategy(Join.Strategy.LOOP))),
         caught(
             "a full merge join",
             "takes a hash join",
@@ -294,6 +284,6 @@ class CheckerTest {
         edit(
             parallel(JOIN).apply(Rewrites.broadcast("customer")),
             Join.class,
-            j -> ofKind(j, Join.Kind.INNER)));
+            j -> Joins.withKind(j, Join.Kind.INNER)));
   }
 }

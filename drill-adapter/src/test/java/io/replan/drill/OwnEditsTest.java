@@ -9,9 +9,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.replan.Recipe;
 import io.replan.RefusedException;
 import io.replan.Rewrites;
+import io.replan.internal.Json;
 import io.replan.model.Expr;
 import io.replan.model.Meta;
 import io.replan.model.Op;
@@ -138,5 +140,20 @@ class OwnEditsTest {
         Drills.values(Drills.single().run("select s, m from " + table)));
     assertTrue(
         sql.toString().startsWith("ALTER SESSION SET `planner.enable_hashjoin_swap` = false;"));
+  }
+
+  @Test
+  void sqlRefusesAWindowFrameThatItCannotWrite() {
+    DrillPlan plan =
+        Drills.single().explain("select sum(r_regionkey) over (order by r_name) s from region");
+    assertTrue(plan.toSql().sql().contains("UNBOUNDED PRECEDING AND CURRENT ROW"));
+    JsonNode twoBack = Json.parse("{\"unbounded\": false, \"offset\": 2}");
+    DrillPlan edited =
+        plan.transform(
+            op ->
+                op instanceof Op.Window
+                    ? op.withMeta(op.meta().withFields(op.meta().fields().with("start", twoBack)))
+                    : op);
+    assertTrue(assertThrows(RefusedException.class, edited::toSql).getMessage().contains("frame"));
   }
 }

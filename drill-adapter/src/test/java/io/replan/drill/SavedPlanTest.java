@@ -15,6 +15,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.replan.Recipe;
 import io.replan.RefusedException;
 import io.replan.ReplanException;
 import io.replan.Rewrites;
@@ -22,6 +23,7 @@ import io.replan.Rows;
 import io.replan.internal.Json;
 import io.replan.internal.PlanText;
 import io.replan.model.Op;
+import io.replan.view.Picture;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -207,7 +209,7 @@ class SavedPlanTest {
             edited.recipe(),
             RelOptUtil.toString(plan.toRel()),
             plan.table("T").meta().fields().get("config"),
-            io.replan.view.Picture.of(plan, edited).toHtml(),
+            Picture.of(plan, edited).toHtml(),
             error("{\"head\": {}, \"password\": " + PASSWORD + "}"),
             assertThrows(ReplanException.class, () -> Drills.cluster().run(edited)).getMessage());
     shown.forEach(
@@ -220,6 +222,28 @@ class SavedPlanTest {
     assertEquals(
         "rw-------",
         PosixFilePermissions.toString(Files.getPosixFilePermissions(dir.resolve("plan.json"))));
+  }
+
+  @Test
+  void aSecretOptionIsMaskedAndASwitchThatSoundsLikeOneIsKept() {
+    String key = "planner.enable_hash_single_key";
+    Recipe recipe =
+        Recipe.EMPTY
+            .option("store.password", PASSWORD)
+            .option("store.url", "db?token=" + PASSWORD)
+            .option(key, false);
+    DrillPlan plan = DrillPlan.parse(plan(file(5, "nation"), result(5, "nation_v")));
+    DrillPlan edited = plan.apply(recipe);
+    for (String output :
+        List.of(
+            recipe.toString(),
+            edited.toString(),
+            plan.diff(edited).toString(),
+            Picture.of(plan, edited).toHtml())) {
+      assertFalse(output.contains(PASSWORD), output);
+      assertTrue(output.contains("store.password"), output);
+    }
+    assertEquals(Map.of(key, "false"), edited.recipe().options());
   }
 
   @Test

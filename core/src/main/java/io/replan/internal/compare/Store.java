@@ -1,11 +1,10 @@
 package io.replan.internal.compare;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A list of entries that moves to disk as it outgrows its share of memory. */
@@ -52,53 +51,7 @@ final class Store implements Iterable<Entry>, AutoCloseable {
     }
     var all = new ArrayList<>(runs);
     all.add(recent);
-    return order == null ? inTurn(all.iterator()) : merged(all, order);
-  }
-
-  private static Iterator<Entry> inTurn(Iterator<Iterable<Entry>> runs) {
-    return new Iterator<>() {
-      private Iterator<Entry> run = Collections.emptyIterator();
-
-      @Override
-      public boolean hasNext() {
-        while (!run.hasNext() && runs.hasNext()) {
-          run = runs.next().iterator();
-        }
-        return run.hasNext();
-      }
-
-      @Override
-      public Entry next() {
-        hasNext();
-        return run.next();
-      }
-    };
-  }
-
-  private record Head(Entry entry, Iterator<Entry> rest) {}
-
-  private static Iterator<Entry> merged(List<Iterable<Entry>> runs, Comparator<Entry> order) {
-    var heads = new PriorityQueue<Head>(Comparator.comparing(Head::entry, order));
-    runs.forEach(run -> advance(run.iterator(), heads));
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return !heads.isEmpty();
-      }
-
-      @Override
-      public Entry next() {
-        Head head = heads.remove();
-        advance(head.rest(), heads);
-        return head.entry();
-      }
-    };
-  }
-
-  private static void advance(Iterator<Entry> run, PriorityQueue<Head> heads) {
-    if (run.hasNext()) {
-      heads.add(new Head(run.next(), run));
-    }
+    return (order == null ? Iterables.concat(all) : Iterables.mergeSorted(all, order)).iterator();
   }
 
   /** Empties the store, which can be filled again. */

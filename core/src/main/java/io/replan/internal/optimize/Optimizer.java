@@ -33,10 +33,9 @@ public final class Optimizer {
   /**
    * One way to run the plan.
    *
-   * @param seconds its estimated time
    * @param bytes the estimated memory of its hash tables
    */
-  public record Proposal(List<Rewrite> rewrites, double seconds, double bytes) {}
+  public record Proposal(List<Rewrite> rewrites, double bytes) {}
 
   private record Variant(Op root, List<Rewrite> steps, Planner planner) {
     double cost() {
@@ -85,7 +84,7 @@ public final class Optimizer {
           .costliestGroup()
           .ifPresent(
               top -> {
-                Map<Op, Integer> ranks = new IdentityHashMap<>(Map.of());
+                Map<Op, Integer> ranks = new IdentityHashMap<>();
                 ranks.put(top, next);
                 variants.add(
                     new Variant(
@@ -153,6 +152,6 @@ public final class Optimizer {
     List<Rewrite> rewrites = Ops.concat(variant.steps(), planned.steps());
     rewrites.removeIf(Rewrites.dropUnusedColumns()::equals);
     rewrites.addAll(List.of(Rewrites.dropUnusedColumns(), Rewrites.dropExchanges()));
-    return new Proposal(rewrites, planned.cost() / 1e9, planned.held() * BYTES_FOR_A_VALUE);
+    return new Proposal(rewrites, planned.held() * BYTES_FOR_A_VALUE);
   }
 }

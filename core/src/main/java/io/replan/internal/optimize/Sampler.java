@@ -66,13 +66,20 @@ final class Sampler {
       Column met = new Column("met");
       Op flags = new Op.Project(Meta.NEW, first(scan, FILTER_ROWS), List.of(Item.of(met, flag)));
       List<Item> counts =
-          List.of(
-              Item.of(new Column("n"), Expr.call("count", Expr.of(1))),
-              Item.of(new Column("m"), Expr.call("$sum0", met.ref())));
-      rows(new Op.Aggregate(Meta.NEW, flags, List.of(), counts, true, Op.Aggregate.Phase.SINGLE))
+          List.of(rowCount(), Item.of(new Column("m"), Expr.call("$sum0", met.ref())));
+      totals(flags, counts)
           .forEach(row -> memory.put(key, new Passed(number(row.get(0)), number(row.get(1)))));
     }
     return Optional.ofNullable((Passed) memory.get(key));
+  }
+
+  private static Item rowCount() {
+    return Item.of(new Column("n"), Expr.call("count", Expr.of(1)));
+  }
+
+  private List<Row> totals(Op input, List<Item> calls) {
+    return rows(
+        new Op.Aggregate(Meta.NEW, input, List.of(), calls, true, Op.Aggregate.Phase.SINGLE));
   }
 
   private static double number(@Nullable Object value) {
@@ -178,15 +185,7 @@ final class Sampler {
 
   private double count(Op.Scan scan, Set<Column> column, double rows) {
     Op groups = Ops.distinct(rows > COUNTED_ROWS ? first(scan, COUNTED_ROWS) : scan, column);
-    Op count =
-        new Op.Aggregate(
-            Meta.NEW,
-            groups,
-            List.of(),
-            List.of(Item.of(new Column("n"), Expr.call("count", Expr.of(1)))),
-            true,
-            Op.Aggregate.Phase.SINGLE);
-    return rows(count).stream().mapToDouble(row -> number(row.get(0))).sum()
+    return totals(groups, List.of(rowCount())).stream().mapToDouble(row -> number(row.get(0))).sum()
         * Math.max(1, rows / COUNTED_ROWS);
   }
 

@@ -5,7 +5,6 @@ import io.replan.Statistic.Source;
 import io.replan.Statistics;
 import io.replan.internal.Exprs;
 import io.replan.internal.Lineage;
-import io.replan.internal.OpParts;
 import io.replan.internal.Ops;
 import io.replan.internal.Tables;
 import io.replan.model.Column;
@@ -170,9 +169,7 @@ final class TableFacts {
     Long given = givenRows.get(scan.name().replaceFirst("@\\d+$", ""));
     List<Expr> conditions = new ArrayList<>();
     for (Op op : Ops.path(top, scan)) {
-      conditions.replaceAll(
-          condition ->
-              Exprs.inline(condition, Exprs.definitions(OpParts.items(op))).orElse(Expr.TRUE));
+      conditions.replaceAll(condition -> Exprs.inline(condition, op).orElse(Expr.TRUE));
       if (op instanceof Op.Filter filter) {
         conditions.add(0, filter.condition());
       }

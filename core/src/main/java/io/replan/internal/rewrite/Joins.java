@@ -33,6 +33,19 @@ public final class Joins {
         join.strategy());
   }
 
+  public static Join withKind(Join join, Join.Kind kind) {
+    return kind == join.kind()
+        ? join
+        : new Join(
+            join.meta(),
+            join.left(),
+            join.right(),
+            kind,
+            join.keys(),
+            join.residual(),
+            join.strategy());
+  }
+
   /** Builds on what was the probe side. A semi join becomes a join with the distinct keys. */
   public static Join swap(Join join, Types types) {
     Join.Strategy old = join.strategy();
@@ -130,18 +143,14 @@ public final class Joins {
       throw new RefusedException(PlanText.place(join) + " runs only as a hash join.");
     } else if (method == Join.Method.NESTED_LOOP) {
       Join straight = join.kind() == Join.Kind.RIGHT ? mirror(join) : join;
-      Expr condition =
-          Exprs.and(
-              Ops.concat(
-                  straight.keys().stream().map(Exprs::condition).toList(),
-                  Exprs.conjuncts(join.residual())));
+
       return new Join(
           join.meta(),
           straight.left(),
           straight.right(),
           straight.kind(),
           List.of(),
-          condition,
+          Exprs.condition(straight),
           Join.Strategy.LOOP);
     }
     List<Join.Key> keys = new ArrayList<>(join.keys());

@@ -65,18 +65,7 @@ final class OuterJoins {
         require(List.of(key.right()), required);
       }
     }
-    Join tight =
-        kind == join.kind()
-            ? join
-            : new Join(
-                join.meta(),
-                join.left(),
-                join.right(),
-                kind,
-                join.keys(),
-                join.residual(),
-                join.strategy());
-    return tight.mapInputs(input -> tighten(input, required));
+    return Joins.withKind(join, kind).mapInputs(input -> tighten(input, required));
   }
 
   private static Join.Kind kind(Join join, Set<Column> required) {

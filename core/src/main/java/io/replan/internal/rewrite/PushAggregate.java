@@ -2,7 +2,6 @@ package io.replan.internal.rewrite;
 
 import io.replan.RefusedException;
 import io.replan.internal.Exprs;
-import io.replan.internal.OpParts;
 import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.internal.Tables;
@@ -163,7 +162,7 @@ public final class PushAggregate {
     Expr inlined = expr;
     for (Op op : between.subList(from, between.size())) {
       inlined =
-          Exprs.inline(inlined, Exprs.definitions(OpParts.items(op)))
+          Exprs.inline(inlined, op)
               .orElseThrow(() -> new RefusedException(expr + " reads into a computed value."));
     }
     return inlined;

@@ -200,17 +200,7 @@ public record State(
           .loaded()
           .root()
           .find(Op.class)
-          .forEach(
-              op ->
-                  op.expressions()
-                      .forEach(
-                          expr ->
-                              Exprs.any(
-                                  expr,
-                                  e ->
-                                      e instanceof Expr.Call call
-                                          && written.add(call.name())
-                                          && written.isEmpty())));
+          .forEach(op -> Exprs.functions(op.expressions(), written));
     }
     return name ->
         session == null

@@ -31,17 +31,10 @@ final class KnownColumns implements Invariant {
 
   private static Optional<String> missing(
       List<Expr> exprs, Map<Column, String> available, String where) {
-    if (exprs.stream()
-        .noneMatch(
-            expr ->
-                Exprs.any(
-                    expr,
-                    e -> e instanceof Expr.Ref ref && !available.containsKey(ref.column())))) {
-      return Optional.empty();
-    }
-    return Exprs.columns(exprs).stream()
-        .filter(column -> !available.containsKey(column))
-        .findFirst()
+    return Optional.ofNullable(
+            Exprs.first(
+                exprs, e -> e instanceof Expr.Ref ref && !available.containsKey(ref.column())))
+        .map(ref -> ((Expr.Ref) ref).column())
         .map(
             column ->
                 "reads "

@@ -2,11 +2,10 @@ package io.replan.drill.internal.check;
 
 import io.replan.internal.Exprs;
 import io.replan.internal.PlanText;
-import io.replan.model.Expr;
 import io.replan.model.Op;
+import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Every function exists on the server. */
@@ -19,16 +18,12 @@ final class KnownFunctions implements Invariant {
   @Override
   public Optional<String> check(Op op, Facts facts) {
 
-    Set<String> unknown = new TreeSet<>();
-    for (Expr expr : op.expressions()) {
-      Exprs.any(
-          expr,
-          e ->
-              e instanceof Expr.Call call
-                  && !(op instanceof Op.Window && BUILT_IN.matcher(call.name()).matches())
-                  && !facts.hasFunction(call.name())
-                  && unknown.add(call.name()));
-    }
+    Set<String> unknown = new LinkedHashSet<>();
+    Exprs.functions(op.expressions(), unknown);
+    unknown.removeIf(
+        name ->
+            (op instanceof Op.Window && BUILT_IN.matcher(name).matches())
+                || facts.hasFunction(name));
     return Invariant.unless(
         unknown.isEmpty(),
         () -> "calls " + PlanText.list(unknown) + ", which this Drill does not have.");

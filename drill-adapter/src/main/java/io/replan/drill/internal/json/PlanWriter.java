@@ -175,13 +175,7 @@ public final class PlanWriter {
   private static void join(Join join, ObjectNode json, ExprWriter writer) {
     json.put("joinType", join.kind().name()).put("semiJoin", !join.kind().outputsRight());
     if (join.strategy().method() == Join.Method.NESTED_LOOP) {
-      json.put(
-          "condition",
-          writer.write(
-              Exprs.and(
-                  Ops.concat(
-                      join.keys().stream().map(Exprs::condition).toList(),
-                      Exprs.conjuncts(join.residual())))));
+      json.put("condition", writer.write(Exprs.condition(join)));
       return;
     }
     ArrayNode conditions = json.putArray("conditions");

@@ -140,6 +140,6 @@ public final class RestClient implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "REST client for " + context.http().base();
+    return "Drill at " + context.http().base();
   }
 }

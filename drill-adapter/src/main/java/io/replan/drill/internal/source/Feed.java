@@ -6,7 +6,6 @@ import io.replan.Rows;
 import io.replan.drill.internal.json.Pops;
 import io.replan.drill.internal.json.Scans;
 import io.replan.internal.Exprs;
-import io.replan.internal.OpParts;
 import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.internal.Step;
@@ -54,7 +53,7 @@ public record Feed(Step step, String table, Op source, List<Join.Key> keys) {
     for (Join.Key key : link.keys()) {
       Optional<Expr> value = Optional.of(key.left());
       for (Op op : Ops.path(link.target(), scan)) {
-        value = value.flatMap(expr -> Exprs.inline(expr, Exprs.definitions(OpParts.items(op))));
+        value = value.flatMap(expr -> Exprs.inline(expr, op));
       }
       value
           .filter(

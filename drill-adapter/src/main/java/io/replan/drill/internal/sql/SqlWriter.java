@@ -232,6 +232,15 @@ public final class SqlWriter {
           "toSql: " + PlanText.place(window) + " has a function that SQL lacks.");
     }
     JsonNode fields = window.meta().fields().reveal();
+    if (Stream.of("start", "end")
+        .map(fields::path)
+        .anyMatch(
+            bound -> !bound.path("unbounded").asBoolean() && bound.path("offset").asLong() != 0)) {
+      throw new RefusedException(
+          "toSql: "
+              + PlanText.place(window)
+              + " has a frame of so many rows, which cannot be written.");
+    }
     boolean framed =
         !window.order().isEmpty()
             && Stream.of("count", "sum", "min", "max", "avg", "first_value", "last_value")

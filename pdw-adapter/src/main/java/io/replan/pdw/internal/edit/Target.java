@@ -14,10 +14,6 @@ public record Target(Product product, Optional<String> database, boolean replica
     return new Target(other, database, replicatesLeft);
   }
 
-  public Target in(Optional<String> other) {
-    return new Target(product, other, replicatesLeft);
-  }
-
   public Target replicatingLeft(boolean left) {
     return new Target(product, database, left);
   }
