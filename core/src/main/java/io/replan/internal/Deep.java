@@ -4,13 +4,22 @@ import io.replan.ReplanException;
 import io.replan.model.Op;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Gives recursion over a deep plan the stack that it needs. */
 public final class Deep {
   private static final int SHALLOW = 150;
   private static final long STACK_BYTES = 512L << 20;
+
+  /** One edit asks several times in a row, so a thread stays for a second. */
+  private static final ExecutorService ROOMY =
+      new ThreadPoolExecutor(
+          0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), Roomy::new);
 
   private Deep() {}
 
@@ -23,8 +32,7 @@ public final class Deep {
     if (size <= SHALLOW || Thread.currentThread() instanceof Roomy) {
       return work.get();
     }
-    FutureTask<T> task = new FutureTask<>(work::get);
-    new Roomy(task).start();
+    Future<T> task = ROOMY.submit(work::get);
     try {
       return task.get();
     } catch (InterruptedException e) {
