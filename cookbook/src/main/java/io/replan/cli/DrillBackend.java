@@ -80,7 +80,7 @@ final class DrillBackend implements Backend<DrillPlan>, AutoCloseable {
     if (client == null) {
       Drill drill =
           options.drill == null ? Drill.at(local().url()) : logIn(Drill.at(options.drill));
-      drill = options.schema == null ? drill : drill.schema(options.schema);
+      drill = options.defaultSchema().map(drill::schema).orElse(drill);
       drill = options.timeout == null ? drill : drill.timeout(options.timeout);
       drill = options.secretsInProfiles ? drill.allowSecretsInProfiles() : drill;
       for (var option : options.addTo(Recipe.EMPTY).options().entrySet()) {

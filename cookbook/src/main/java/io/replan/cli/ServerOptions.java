@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,8 +29,11 @@ final class ServerOptions {
               + " Default: a local Drill.")
   @Nullable String drill;
 
-  @Option(names = "--schema", paramLabel = "NAME", description = "Drill's default schema.")
-  @Nullable String schema;
+  @Option(
+      names = "--schema",
+      paramLabel = "NAME",
+      description = "Drill's default schema. Default: the workspace, if there is one alone.")
+  private @Nullable String schema;
 
   @Option(
       names = "--option",
@@ -75,6 +79,12 @@ final class ServerOptions {
       converter = Times.class,
       description = "Cancels a query after this long, such as 90s.")
   @Nullable Duration timeout;
+
+  Optional<String> defaultSchema() {
+    return schema == null && workspaces.size() == 1
+        ? Optional.of("dfs." + workspaces.keySet().iterator().next())
+        : Optional.ofNullable(schema);
+  }
 
   boolean forPdw() {
     return pdw != null || product != null || tables != null;

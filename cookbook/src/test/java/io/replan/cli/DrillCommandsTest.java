@@ -146,7 +146,7 @@ class DrillCommandsTest {
   @Test
   void withoutAServerAQueryRunsOnALocalDrill() throws IOException {
     write("pets.csvh", "name\nZoë\n");
-    Path pets = write("pets.sql", "select name from dfs.home.`pets.csvh`");
+    Path pets = write("pets.sql", "select name from `pets.csvh`");
     replan("run", pets, "--workspace", "home=" + dir).prints("Zoë\n(1 row)");
   }
 

@@ -8,13 +8,28 @@ import java.util.TreeMap;
 
 /** Writes a recipe for reports, where a secret in an option or in a piece of SQL must not show. */
 public final class MaskedRecipe {
+  private static final int FEW = 3;
+
   private MaskedRecipe() {}
 
   /** The recipe on one line. */
   public static String line(Recipe recipe) {
+    return line(recipe, Integer.MAX_VALUE);
+  }
+
+  /** The same, but more than a few rewrites are only counted. */
+  public static String brief(Recipe recipe) {
+    return line(recipe, FEW);
+  }
+
+  private static String line(Recipe recipe, int most) {
     StringJoiner text = new StringJoiner(", ").setEmptyValue("the original");
     Recipe masked = of(recipe);
-    masked.rewrites().forEach(rewrite -> text.add(rewrite.toString()));
+    if (masked.rewrites().size() > most) {
+      text.add(masked.rewrites().size() + " rewrites");
+    } else {
+      masked.rewrites().forEach(rewrite -> text.add(rewrite.toString()));
+    }
     masked.options().forEach((name, value) -> text.add(name + " = " + value));
     return text.toString();
   }

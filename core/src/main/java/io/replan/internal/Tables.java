@@ -98,6 +98,11 @@ public final class Tables {
     return i;
   }
 
+  /** Whether a column of a file table tells where its row lies, and is not stored in the file. */
+  public static boolean isFileAttribute(String column) {
+    return column.matches("(?i)dir\\d+|filename|filepath|fqn|suffix");
+  }
+
   /** The name by which an input goes: its first table in alphabetical order. */
   public static String nameOf(Op input) {
     return names(input).stream()

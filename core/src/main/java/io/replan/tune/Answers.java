@@ -77,6 +77,10 @@ final class Answers implements AutoCloseable {
         .isPresent();
   }
 
+  boolean isEmpty() {
+    return reference != null && reference.rowCount() == 0;
+  }
+
   boolean disputed() {
     return groups.size() > 1;
   }

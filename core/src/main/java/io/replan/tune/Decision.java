@@ -102,6 +102,9 @@ final class Decision {
     } else if (winner != original && original.runs().size() > 1 && !original.hasFinishedWarm()) {
       notes.add("The original's time is that of its first run, which may overstate the gain.");
     }
+    if (runner.answers().isEmpty()) {
+      notes.add("The query gives no rows, so its times and its matches say little.");
+    }
     if (runner.answers().disputed()) {
       notes.add("The candidates gave different rows; only a result with a majority was trusted.");
     }

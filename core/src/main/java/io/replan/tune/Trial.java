@@ -64,7 +64,7 @@ public record Trial(
     return status == Status.REFUSED || status == Status.DUPLICATE ? detail : "";
   }
 
-  /** One line, fit to show progress. */
+  /** One line, fit to show progress. Many rewrites are only counted. */
   @Override
   public String toString() {
     return String.format(
@@ -74,7 +74,7 @@ public record Trial(
         Units.words(phase),
         Units.words(status),
         time.isZero() ? "" : Units.time(time),
-        MaskedRecipe.line(recipe),
+        MaskedRecipe.brief(recipe),
         detail.isEmpty() ? "" : "  (" + detail.lines().findFirst().orElse("") + ")");
   }
 }

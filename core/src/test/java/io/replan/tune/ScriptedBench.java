@@ -22,7 +22,7 @@ import java.util.function.IntToDoubleFunction;
 final class ScriptedBench implements Workbench {
   static final String ORIGINAL = "original";
 
-  /** A plan's seconds and its one value, by the number of its run from 0. */
+  /** A plan's seconds and its one value, by the number of its run from 0. No value is no row. */
   private record Script(IntToDoubleFunction seconds, IntFunction<String> value) {}
 
   final Map<String, Integer> runs = new HashMap<>();
@@ -90,7 +90,8 @@ final class ScriptedBench implements Workbench {
       throw new QueryTimeoutException("cancelled", limit);
     }
     String value = scripts.get(name).value().apply(run);
-    return ListRows.of(List.of(new Field("v", "VARCHAR")), List.of(List.of(value)));
+    return ListRows.of(
+        List.of(new Field("v", "VARCHAR")), value.isEmpty() ? List.of() : List.of(List.of(value)));
   }
 
   @Override

@@ -18,7 +18,9 @@ import io.replan.tune.Trial.Status;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -145,6 +147,22 @@ class TunerTest {
     Tuning tuning = bench.plan(ORIGINAL, 40).plan("wrong", run -> 1, run -> "other").tune(100);
     assertWinner(ORIGINAL, tuning);
     assertEquals(Status.WRONG_ROWS, statuses(tuning, "wrong").get(0));
+  }
+
+  @Test
+  void saysWhenThereAreNoRowsToMatch() {
+    assertEquals(
+        List.of(), new ScriptedBench(1).plan(ORIGINAL, 10).plan("fast", 1).tune(100).notes());
+    Tuning tuning =
+        bench.plan(ORIGINAL, run -> 10, run -> "").plan("fast", run -> 1, run -> "").tune(100);
+    assertTrue(tuning.notes().toString().contains("no rows"), tuning::toString);
+  }
+
+  @Test
+  void aTrialOfManyRewritesStaysShort() {
+    Recipe many = new Recipe(Collections.nCopies(40, Rewrites.pushFilters()), Map.of());
+    Tuning tuning = bench.plan(ORIGINAL, 10).tuner(100).candidates(many).tune("select 1");
+    assertTrue(tuning.trials().get(1).toString().contains("40 rewrites"), tuning::toString);
   }
 
   @Test

@@ -216,6 +216,37 @@ class RoundTripTest {
   }
 
   @Test
+  void aHeaderThatDrillDoesNotReadIsPointedOut(@TempDir Path dir) throws IOException {
+    Files.writeString(dir.resolve("a.csv"), "name\nAda\n");
+    Files.writeString(dir.resolve("a.csvh"), "name\nAda\n");
+    String from = " from dfs.`" + dir + "/a.csv";
+    DrillPlan blank = Drills.cluster().explain("select name" + from + "`");
+    assertEquals(List.of(List.of(""), List.of("")), Drills.values(Drills.cluster().run(blank)));
+    assertTrue(blank.notes().toString().contains("empty: name"), blank::toString);
+    assertEquals(blank.notes(), DrillPlan.parse(blank.toJson()).notes());
+    for (String sql :
+        List.of(
+            "select name" + from + "h`",
+            "select columns[0], filename" + from + "`",
+            "select *" + from + "`",
+            "select count(*)" + from + "`")) {
+      assertEquals(List.of(), Drills.cluster().explain(sql).notes(), sql);
+    }
+  }
+
+  @Test
+  void aMissingSchemaIsPointedOut() {
+    Session withSchema = Drills.cluster().explain("values 1").state().origin().server("this");
+    Session without = new Session(withSchema.server(), null, Map.of(), null, false);
+    for (Session session : List.of(withSchema, without)) {
+      String message =
+          assertThrows(QueryFailedException.class, () -> session.sql("select a from nowhere"))
+              .getMessage();
+      assertEquals(session.schema() == null, message.contains("--schema"), message);
+    }
+  }
+
+  @Test
   void anEmptyFileDoesNotHang() throws IOException {
     String sql = text("24").replace("DATA", DATA);
     assertEquals(List.of(), Drills.cluster().run(Drills.cluster().explain(sql)).toList());

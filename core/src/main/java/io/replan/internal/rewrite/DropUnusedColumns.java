@@ -1,6 +1,7 @@
 package io.replan.internal.rewrite;
 
 import io.replan.internal.Ops;
+import io.replan.internal.Tables;
 import io.replan.model.Column;
 import io.replan.model.Item;
 import io.replan.model.Op;
@@ -58,8 +59,7 @@ public final class DropUnusedColumns {
 
   private static Op scan(Op.Scan scan, Set<Column> needed) {
     // Rows are counted by a column of the file itself, not by its name or directory.
-    Predicate<Column> stored =
-        column -> !column.name().matches("(?i)dir\\d+|filename|filepath|fqn|suffix");
+    Predicate<Column> stored = column -> !Tables.isFileAttribute(column.name());
     Column first = scan.outputs().stream().filter(stored).findFirst().orElse(null);
     boolean counted = scan.outputs().stream().filter(stored).anyMatch(needed::contains);
     List<Column> kept =

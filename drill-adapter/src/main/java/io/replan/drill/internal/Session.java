@@ -63,15 +63,18 @@ public record Session(
     }
   }
 
-  /** Adds the rewrite that mends a failed cast. */
-  private static QueryFailedException withAdvice(QueryFailedException e) {
+  /** Adds what would mend a failure, where that is known. */
+  private QueryFailedException withAdvice(QueryFailedException e) {
     String message = String.valueOf(e.getMessage());
-    String advice =
-        message.contains("Join only supports implicit casts")
-            ? "castKey gives a join key the other side's type."
-            : message.contains("NumberFormatException")
-                ? "guardCasts delays a cast until the filters have run; castColumn can make bad values NULL."
-                : "";
+    String advice = "";
+    if (message.contains("Join only supports implicit casts")) {
+      advice = "castKey gives a join key the other side's type.";
+    } else if (message.contains("NumberFormatException")) {
+      advice =
+          "guardCasts delays a cast until the filters have run; castColumn can make bad values NULL.";
+    } else if (schema == null && message.matches("(?s).*Object '[^']*' not found(?! within).*")) {
+      advice = "No default schema is set. Give one with Drill.schema or --schema.";
+    }
     return advice.isEmpty()
         ? e
         : new QueryFailedException(

@@ -10,6 +10,7 @@ import io.replan.internal.Json;
 import io.replan.internal.Ops;
 import io.replan.internal.PlanText;
 import io.replan.internal.TextFiles;
+import io.replan.model.Column;
 import io.replan.model.Expr;
 import io.replan.model.Meta;
 import io.replan.model.NativeFields;
@@ -123,6 +124,15 @@ public final class PlanReader {
         problems.add(
             scan.name()
                 + " has a provided schema, which Drill ignores in a submitted plan, so types and defaults would be lost. Use casts in the SQL instead.");
+      }
+      List<Column> blank = Scans.missingHeader(scan);
+      if (!blank.isEmpty() && own.isMissingNode()) {
+        notes.add(
+            "Drill reads "
+                + scan.name()
+                + " without a header line, so these columns are empty: "
+                + PlanText.list(blank)
+                + ". End the file's name in .csvh, or select columns[0] and so on.");
       }
     }
     Map<String, String> standIns = new HashMap<>(reader.standIns());

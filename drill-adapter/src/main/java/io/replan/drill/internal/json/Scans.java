@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.replan.internal.Ops;
+import io.replan.internal.Tables;
 import io.replan.model.Column;
 import io.replan.model.Expr;
 import io.replan.model.Meta;
@@ -188,7 +189,7 @@ public final class Scans {
 
   /** The type that the plan itself gives a column, as Parquet scans and constants do. */
   public static Optional<String> declaredType(Op.Scan scan, String column) {
-    if (readsFiles(scan) && column.matches("dir\\d+|filename|filepath|fqn|suffix")) {
+    if (readsFiles(scan) && Tables.isFileAttribute(column)) {
       return Optional.of("VARCHAR");
     }
     return scan.meta()
@@ -215,6 +216,21 @@ public final class Scans {
   public static boolean isText(Op.Scan scan) {
     return Pops.of(scan).equals("fs-scan")
         && scan.meta().fields().reveal().path("format").path("type").asText().equals("text");
+  }
+
+  /** The columns that a scan asks by name of a text file whose header line Drill does not read. */
+  static List<Column> missingHeader(Op.Scan scan) {
+    JsonNode fields = scan.meta().fields().reveal();
+    boolean named = fields.at("/format/extractHeader").asBoolean() || fields.hasNonNull("schema");
+    return scan.outputs().stream()
+        .filter(
+            column ->
+                isText(scan)
+                    && !named
+                    && !column.isStar()
+                    && !column.name().equalsIgnoreCase("columns")
+                    && !Tables.isFileAttribute(column.name()))
+        .toList();
   }
 
   /** Constant rows of text, each with its position as {@code number}. */

@@ -183,6 +183,8 @@ public final class Lift implements JoinModel.Style {
       return column.get().ref();
     } else if (span.size() == 1 && span.at(0).kind() == Token.Kind.STRING) {
       return Expr.of(span.at(0).value());
+    } else if (span.toString().equals("*")) {
+      return Expr.of(1);
     } else if (span.toString().matches("\\d{1,18}")) {
       return Expr.of(Long.parseLong(span.toString()));
     } else if (span.at(0).isName()
