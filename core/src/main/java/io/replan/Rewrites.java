@@ -144,6 +144,11 @@ public final class Rewrites {
     return Kind.DROP_EMPTY_BRANCHES.of();
   }
 
+  /** Computes joined aggregates with no GROUP BY, such as scalar subqueries, from one read. */
+  public static Rewrite mergeAggregates() {
+    return Kind.MERGE_AGGREGATES.of();
+  }
+
   /** Aggregates the table's side before its join; the aggregate above merges the results. */
   public static Rewrite pushAggregate(String table) {
     return Kind.PUSH_AGGREGATE.of(table);

@@ -37,6 +37,7 @@ public record Step(Kind kind, Map<String, String> arguments) implements Rewrite 
     DROP_UNUSED_COLUMNS("dropUnusedColumns"),
     PUSH_LIMITS("pushLimits"),
     DROP_EMPTY_BRANCHES("dropEmptyBranches"),
+    MERGE_AGGREGATES("mergeAggregates"),
     PUSH_AGGREGATE("pushAggregate", "table", "with?"),
     PUSH_JOIN("pushJoin", "from", "to", "with?"),
     PUSH_INTO_SOURCE("pushIntoSource", "table"),

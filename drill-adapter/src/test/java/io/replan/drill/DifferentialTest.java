@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.replan.QueryFailedException;
 import io.replan.RefusedException;
 import io.replan.Rewrite;
+import io.replan.Rewrites;
 import io.replan.internal.compare.Snapshot;
 import io.replan.model.Op;
 import java.io.IOException;
@@ -81,7 +82,10 @@ class DifferentialTest {
       count("queries", 1);
       Drills.assertGives(answer, drill, plan);
       for (int i = 0; i < PLANS_FOR_EACH_QUERY; i++) {
-        DrillPlan edited = edit(i == 0 ? plan.optimize() : plan, random);
+        DrillPlan edited =
+            edit(
+                i == 0 ? plan.optimize() : i == 1 ? plan.apply(Rewrites.mergeAggregates()) : plan,
+                random);
         if (edited.root() != plan.root()) {
           count("plans run", 1);
           Drills.assertGives(answer, drill, edited);

@@ -144,6 +144,15 @@ class PushdownTest {
   }
 
   @Test
+  void aSumOfTextStaysAboveItsJoin(@TempDir Path dir) throws IOException {
+    Path sales =
+        Files.writeString(dir.resolve("sales.csvh"), "region,v\nASIA,1\nASIA,20\nTotal,n/a\n");
+    DrillPlan plan =
+        plan("select sum(s.v) from dfs.`" + sales + "` s join region r on s.region = r.r_name");
+    assertRefused(plan, Rewrites.pushAggregate("sales"), "can throw");
+  }
+
+  @Test
   void anAggregateGoesBelowAJoinAndAJoinBelowAnAggregate() {
     assertTrue(
         above(applied(plan(Tpch.queries().get("q13")), Rewrites.pushAggregate("orders")), "orders")

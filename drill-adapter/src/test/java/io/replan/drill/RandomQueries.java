@@ -1,17 +1,17 @@
 package io.replan.drill;
 
-import io.replan.drill.RandomSchema.Table;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Queries with every kind of join, and with subqueries, aggregates, unions, windows and stars. */
 final class RandomQueries {
-  private final List<Table> tables;
+  private final List<String> tables;
   private final Random random;
 
-  RandomQueries(List<Table> tables, Random random) {
+  RandomQueries(List<String> tables, Random random) {
     this.tables = tables;
     this.random = random;
   }
@@ -26,7 +26,7 @@ final class RandomQueries {
 
   /** The last table is empty, and is seldom picked. */
   private String table() {
-    return tables.get(chance(25) ? tables.size() - 1 : random.nextInt(tables.size() - 1)).from();
+    return tables.get(chance(25) ? tables.size() - 1 : random.nextInt(tables.size() - 1));
   }
 
   private String input() {
@@ -106,7 +106,32 @@ final class RandomQueries {
     };
   }
 
+  /** Scalar subqueries, of which most read one table or one join. */
+  private String totals() {
+    int inputs = 1 + random.nextInt(2);
+    String from =
+        " from " + table() + " q0" + (inputs == 1 ? "" : " join " + table() + " q1 on " + link(1));
+    Supplier<String> total =
+        () ->
+            "(select %s(%s) t%s%s)"
+                .formatted(
+                    pick("count", "sum", "min", "max", "avg"),
+                    pick("1", column(inputs, "v", "b"), "60 / (q0.v + 1)"),
+                    from,
+                    chance(5) ? "" : " where " + condition(inputs));
+    return switch (random.nextInt(3)) {
+      case 0 -> "select * from %s x, %s y, %s z".formatted(total.get(), total.get(), total.get());
+      case 1 -> "select id, %s x, %s y from %s".formatted(total.get(), total.get(), table());
+      default ->
+          "select o.id, %s x from %s o where o.v > %s and o.b < %s"
+              .formatted(total.get(), table(), total.get(), total.get());
+    };
+  }
+
   String next() {
+    if (chance(10)) {
+      return totals();
+    }
     int inputs = 2 + random.nextInt(3);
     StringBuilder from = new StringBuilder(" from " + input() + " q0");
     for (int i = 1; i < inputs; i++) {

@@ -41,7 +41,7 @@ final class RandomRewrites {
       case 13 -> Rewrites.dropExchanges();
       case 14 -> Rewrites.aggregatePhases(table, 1 + random.nextInt(2));
       case 15 -> Rewrites.runtimeFilter(table, random.nextInt(4) > 0);
-      case 16 -> Rewrites.pushFilters();
+      case 16 -> random.nextBoolean() ? Rewrites.pushFilters() : Rewrites.mergeAggregates();
       case 17 -> Rewrites.dropUnusedColumns();
       case 18 -> random.nextBoolean() ? Rewrites.pushLimits() : Rewrites.dropEmptyBranches();
       case 19, 20 -> Rewrites.pushAggregate(table);

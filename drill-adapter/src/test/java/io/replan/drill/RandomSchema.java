@@ -15,13 +15,12 @@ import java.util.StringJoiner;
  * Small tables with NULL and duplicate keys, shared column names and mixed types, in three formats.
  */
 final class RandomSchema {
-  /** A table's name, and the SQL that gives it the columns id, a, b, s and v. */
-  record Table(String from, boolean star, boolean text) {}
 
   private RandomSchema() {}
 
-  static List<Table> write(Path dir, Random random) throws IOException, SQLException {
-    List<Table> tables = new ArrayList<>();
+  /** For each table, the SQL that gives it the columns id, a, b, s and v. */
+  static List<String> write(Path dir, Random random) throws IOException, SQLException {
+    List<String> tables = new ArrayList<>();
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         java.sql.Statement statement = duck.createStatement()) {
       for (int t = 0; t < 7; t++) {
@@ -54,13 +53,10 @@ final class RandomSchema {
         String path = "dfs.`" + folder + "`";
         tables.add(
             format.equals("csvh")
-                ? new Table(
-                    "(select cast(id as bigint) id, cast(nullif(a, '') as bigint) a, cast(nullif(b, '') as bigint) b, s, cast(v as bigint) v from "
-                        + path
-                        + ")",
-                    false,
-                    true)
-                : new Table(path, true, false));
+                ? "(select cast(id as bigint) id, cast(nullif(a, '') as bigint) a, cast(nullif(b, '') as bigint) b, s, cast(v as bigint) v from "
+                    + path
+                    + ")"
+                : path);
       }
     }
     return tables;

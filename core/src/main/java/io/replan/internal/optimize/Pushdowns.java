@@ -55,7 +55,7 @@ final class Pushdowns {
   }
 
   private static List<Rewrite> single(Op root, Planner planner, Safety safety) {
-    List<Rewrite> candidates = new ArrayList<>();
+    List<Rewrite> candidates = new ArrayList<>(List.of(Rewrites.mergeAggregates()));
     for (JoinGraph graph : JoinGraph.all(root, safety)) {
       List<Op> inputs = graph.inputs();
       for (int i = 0; i < inputs.size(); i++) {

@@ -27,4 +27,11 @@ public interface Probe {
 
   /** Runs a part of a plan that has no exchanges. The result has that operator's columns. */
   Rows run(Op query);
+
+  /**
+   * One scan with the columns of both, if they read the same rows. It keeps the first's columns.
+   */
+  default Optional<Op.Scan> together(Op.Scan first, Op.Scan second) {
+    return Optional.empty();
+  }
 }

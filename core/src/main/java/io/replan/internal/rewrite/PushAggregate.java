@@ -122,13 +122,12 @@ public final class PushAggregate {
     Expr argument = call.operands().isEmpty() ? Expr.of(1) : call.operands().get(0);
     boolean countsRows =
         call.isCall("count") && argument instanceof Expr.Literal && !argument.equals(Expr.NULL);
-    if (!(argument instanceof Expr.Ref || countsRows)
-        && (isOptional() || !safety.isSafe(argument))) {
+    if (isOptional() && !(argument instanceof Expr.Ref || countsRows)) {
       throw new RefusedException(
           argument
-              + (isOptional()
-                  ? " would no longer be computed for the rows that the outer join fills with NULL."
-                  : " can throw, and would see rows that the join removes."));
+              + " would no longer be computed for the rows that the outer join fills with NULL.");
+    } else if (!safety.isSafeAggregate(call)) {
+      throw new RefusedException(call + " can throw, and would see rows that the join removes.");
     }
     Column result = new Column(name);
     partial.add(Item.of(result, call));

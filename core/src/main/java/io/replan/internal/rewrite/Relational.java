@@ -38,6 +38,7 @@ public final class Relational {
       case PUSH_FILTERS -> PushFilters.apply(root, safety);
       case DROP_UNUSED_COLUMNS -> DropUnusedColumns.apply(root);
       case DROP_EMPTY_BRANCHES -> DropEmptyBranches.apply(root, types);
+      case MERGE_AGGREGATES -> MergeAggregates.apply(root, safety, probe);
       case PUSH_LIMITS -> PushLimits.apply(root);
       case PUSH_AGGREGATE -> PushAggregate.apply(root, side(root, step), safety);
       case PUSH_JOIN ->

@@ -42,6 +42,12 @@ public final class Safety {
     return !Exprs.any(expr, this::isRisky);
   }
 
+  /** The same for an aggregate call. Drill sums text by casting it. */
+  public boolean isSafeAggregate(Expr call) {
+    boolean sums = call.isCall("sum") || call.isCall("$sum0");
+    return call.operands().stream().allMatch(e -> isSafe(e) && (!sums || types.isNumber(e)));
+  }
+
   /** Whether an expression is known to give the same answer for the same row. */
   public static boolean isDeterministic(Expr expr) {
     return !Exprs.any(

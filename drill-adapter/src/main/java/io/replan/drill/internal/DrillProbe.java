@@ -81,6 +81,11 @@ public final class DrillProbe implements Probe {
   }
 
   @Override
+  public Optional<Op.Scan> together(Op.Scan first, Op.Scan second) {
+    return Scans.together(first, second);
+  }
+
+  @Override
   public Rows run(Op query) {
     Session session = state.origin().server("this");
     Op screen =

@@ -89,7 +89,8 @@ public final class Rewriter {
               logical,
               JdbcSources.replace(root, Tables.scan(root, step.get("table")), step.get("sql")));
       default -> {
-        if (step.changesOutcome() && !state.feeds().isEmpty()) {
+        if ((step.changesOutcome() || step.kind() == Step.Kind.MERGE_AGGREGATES)
+            && !state.feeds().isEmpty()) {
           throw new RefusedException(
               "it would change the keys that feedKeys goes by. Apply it before feedKeys.");
         }

@@ -12,6 +12,7 @@ import io.replan.model.Expr;
 import io.replan.model.Meta;
 import io.replan.model.NativeFields;
 import io.replan.model.Op;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -172,6 +173,36 @@ public final class Scans {
     files.forEach(
         file -> list.add(entries ? list.objectNode().put("path", file) : TextNode.valueOf(file)));
     return withField(scan, entries ? "entries" : "files", list);
+  }
+
+  /** One scan with the columns of both, if they read the same files in the same way. */
+  public static Optional<Op.Scan> together(Op.Scan first, Op.Scan second) {
+    JsonNode own = first.meta().fields().reveal();
+    JsonNode other = second.meta().fields().reveal();
+    boolean alike =
+        first.narrowable()
+            && second.narrowable()
+            && own.size() == other.size()
+            && own.propertyStream()
+                .filter(field -> !field.getKey().matches("columns|files|entries"))
+                .allMatch(field -> field.getValue().equals(other.get(field.getKey())))
+            && files(first).stream()
+                .sorted()
+                .toList()
+                .equals(files(second).stream().sorted().toList());
+    if (!alike) {
+      return Optional.empty();
+    }
+    Op.Scan both = first;
+    for (JsonNode path : other.path("columns")) {
+      both = withPath(both, path.asText());
+    }
+    Map<String, Column> columns = new LinkedHashMap<>();
+    Ops.concat(first.outputs(), second.outputs())
+        .forEach(column -> columns.putIfAbsent(column.name().toLowerCase(Locale.ROOT), column));
+    return Optional.of(
+        both.withOutputs(List.copyOf(columns.values()))
+            .withName(Collections.min(List.of(first.name(), second.name()))));
   }
 
   /** The directories between a table's root and one of its files: dir0, dir1 and so on. */

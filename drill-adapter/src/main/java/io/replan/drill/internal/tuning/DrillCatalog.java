@@ -46,6 +46,11 @@ public final class DrillCatalog implements Catalog {
   }
 
   @Override
+  public Optional<Op.Scan> together(Op.Scan first, Op.Scan second) {
+    return probe.together(first, second);
+  }
+
+  @Override
   public Rows run(Op query) {
     return probe.run(query);
   }
