@@ -53,7 +53,7 @@ class FeedKeysTest {
             "INSERT INTO big VALUES (%s), (NULL); INSERT INTO small VALUES (%2$s, 1), (%2$s, 1), (NULL, 1)"
                 .formatted(big, small))) {
       PdwPlan plan = fed(server.pdw());
-      assertHas(plan.toSql(), "a snapshot of 1 keys", "big.[k] IN " + list);
+      assertHas(plan.toSql(), "a snapshot of 1 key,", "big.[k] IN " + list);
       assertEquals(2L, count(server.pdw(), plan));
     }
   }

@@ -59,7 +59,8 @@ public final class Script {
                   feed.edit()
                       + ": a snapshot of "
                       + list.size()
-                      + " keys, stale once they change.");
+                      + (list.size() == 1 ? " key" : " keys")
+                      + ", stale once they change.");
             },
             () -> remarks.add(feed.edit() + ": too many keys, so the list is left out."));
   }
