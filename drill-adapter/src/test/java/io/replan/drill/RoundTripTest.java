@@ -103,6 +103,20 @@ class RoundTripTest {
   }
 
   @Test
+  void aScanThatDrillWritesOnceForTwoUsesIsReadTwice() {
+    String count = "(select count(1) n from dfs.`" + Drills.TPCH.resolve("data/orders") + "`)";
+    Drill drill = Drills.cluster().option("planner.enable_nljoin_for_scalar_only", false);
+    String sql = "select * from region, " + count + " x, " + count + " y";
+    String json = drill.run("explain plan for " + sql).toList().get(0).get("json", String.class);
+    assertEquals(1, Pattern.compile("direct-scan").matcher(json).results().count());
+    DrillPlan plan = drill.explain(sql);
+    assertEquals(3, plan.tables().stream().distinct().count(), plan::toString);
+    Drills.assertSameAnswer(drill, plan);
+    Drills.assertSameAnswer(drill, plan.optimize());
+    assertTrue(drill.compare(plan, drill.parse(json), 0).sameRows());
+  }
+
+  @Test
   void constantsKeepTheirTypeAcrossAnExchange() {
     String two = "dfs.`" + DATA + "/two`";
     DrillPlan plan =

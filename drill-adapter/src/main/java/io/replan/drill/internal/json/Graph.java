@@ -49,13 +49,15 @@ final class Graph {
     Deque<ObjectNode> pending = new ArrayDeque<>(screens);
     while (!pending.isEmpty()) {
       ObjectNode node = pending.pop();
-      if (!reached.add(id(node))) {
+      List<ObjectNode> children = children(node);
+      // Drill writes two equal counts from metadata as one scan. Each use is read apart.
+      if (!reached.add(id(node)) && !children.isEmpty()) {
         throw new ReplanException(
             "operator @id "
                 + id(node)
                 + " is used twice or lies on a cycle; a plan must be a tree");
       }
-      pending.addAll(children(node));
+      pending.addAll(children);
     }
   }
 
